@@ -1,0 +1,37 @@
+"""How kernels are compiled and cached."""
+
+import hashlib
+import os
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Every fast-math flag except those that assume there is no NaN or infinity.
+_FASTMATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
+
+
+@cache
+def _cache_folder(package: Path) -> str:
+    # Numba notices an edit to a kernel's own file only, not to a kernel or constant that it uses.
+    sources = [*sorted(package.glob("*.py")), Path(__file__)]
+    sources += [Path(__file__).with_name(f"{name}.py") for name in ("joints", "skeletons", "cycles")]
+    digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:16]
+    root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("gaitid")
+    return str(Path(root) / f"kernels-{digest}")
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, cached on disk, without the GIL. Kernels call only their own package's."""
+    previous = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = _cache_folder(Path(function.__code__.co_filename).parent)
+    try:
+        compiled = numba.njit(cache=True, nogil=True, fastmath=_FASTMATH, error_model="numpy")(function)
+    finally:
+        numba.config.CACHE_DIR = previous
+    return cast(Function, compiled)

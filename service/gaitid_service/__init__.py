@@ -1,0 +1,1 @@
+"""The service: one package per domain, and the dashboard."""
