@@ -1,0 +1,1 @@
+"""Rules that turn passes and outages into alerts for the desk."""

@@ -1,0 +1,1 @@
+"""Delivery of alerts and sightings to other systems, by webhook and MQTT."""

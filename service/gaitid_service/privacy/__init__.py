@@ -1,0 +1,1 @@
+"""Retention, legal holds, erasure and the export of a person."""
