@@ -1,0 +1,11 @@
+"""Alembic's entry point. The service passes in a connection that already holds the write lock."""
+
+from alembic import context
+
+context.configure(
+    connection=context.config.attributes["connection"],
+    target_metadata=context.config.attributes.get("metadata"),
+    render_as_batch=True,
+)
+with context.begin_transaction():
+    context.run_migrations()

@@ -1,0 +1,1 @@
+"""Numbered events for clients, and the bus between replicas."""

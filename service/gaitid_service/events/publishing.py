@@ -1,0 +1,49 @@
+"""Publishing events. An event is a JSON object with a `type`, and holds ids but never names of people."""
+
+import time
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import orjson
+from sqlalchemy import insert
+from sqlalchemy.orm import Session
+
+from gaitid_service.context import SiteContext
+from gaitid_service.events.tables import Event
+from gaitid_service.storage import counters
+from gaitid_service.storage.database import after_commit
+
+COUNTER = "events"
+STORED = "events.stored"
+ANNOUNCED = "events.announced"
+
+
+def _encode(event: Mapping[str, Any]) -> bytes:
+    return orjson.dumps(event, option=orjson.OPT_SERIALIZE_NUMPY)
+
+
+def emit(site: SiteContext, session: Session, *events: Mapping[str, Any]) -> None:
+    """Store events in the transaction of the change that they report. They go out once it commits."""
+    if not events:
+        return
+    first = counters.advance(session, COUNTER, len(events)) - len(events) + 1
+    now = time.time()
+    rows = [
+        {
+            "id": number,
+            "time": now,
+            "type": event["type"],
+            "person_id": event.get("person_id"),
+            "sighting_id": event.get("sighting_id"),
+            "payload": _encode({**event, "event_id": str(number)}).decode(),
+        }
+        for number, event in enumerate(events, first)
+    ]
+    session.connection().execute(insert(Event), rows)
+    after_commit(session, partial(site.bus.publish, STORED))
+
+
+def announce(site: SiteContext, event: Mapping[str, Any]) -> None:
+    """Send an event to those who are connected now, without storing it. Safe from any thread."""
+    site.bus.publish(ANNOUNCED, _encode(event))

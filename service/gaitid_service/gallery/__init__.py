@@ -1,0 +1,1 @@
+"""The model and the templates that walkers are compared with."""

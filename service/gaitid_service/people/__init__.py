@@ -1,0 +1,1 @@
+"""The people whom a site knows, and their enrollments."""

@@ -1,0 +1,52 @@
+"""Field types and base classes that all domains' requests and replies share."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, WithJsonSchema
+
+_YEAR_3000 = 32_503_680_000
+
+
+def _unix_seconds(value: Any) -> Any:
+    if not isinstance(value, str) or ":" not in value:
+        return value
+    moment = datetime.fromisoformat(value)
+    if moment.tzinfo is None:
+        raise ValueError("a time needs its offset from UTC, as in 2030-01-31T17:00:00Z")
+    return moment.timestamp()
+
+
+Timestamp = Annotated[
+    float,
+    Field(ge=0, le=_YEAR_3000, allow_inf_nan=False),
+    BeforeValidator(_unix_seconds),
+    WithJsonSchema(
+        {
+            "anyOf": [
+                {"type": "number", "minimum": 0, "maximum": _YEAR_3000},
+                {"type": "string", "format": "date-time"},
+            ],
+            "description": "Unix seconds, or ISO 8601 with an offset",
+        },
+        mode="validation",
+    ),
+]
+Id = Annotated[str, StringConstraints(pattern=r"^[\w-]{1,64}$")]
+Line = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f]*$"),
+]
+Note = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000, pattern=r"^[^\x00]*$")]
+
+
+class RequestBody(BaseModel):
+    """Refuses unknown fields, so that a misspelt one is not silently dropped."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Reply(BaseModel):
+    """Can be built from a row or dataclass with `model_validate`."""
+
+    model_config = ConfigDict(from_attributes=True)

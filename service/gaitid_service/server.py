@@ -1,0 +1,77 @@
+"""Serves a site over HTTP."""
+
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import uvicorn
+
+from gaitid_core.errors import GaitidError
+from gaitid_service.app import create_app
+from gaitid_service.context import SiteContext
+
+_DRAIN_SECONDS = 10
+
+
+class CannotServe(GaitidError):
+    pass
+
+
+class Server(uvicorn.Server):
+    """Claims its port at once, and answers on it when the kernels are warm and the gallery is loaded."""
+
+    def __init__(self, site: SiteContext) -> None:
+        settings = site.settings
+        super().__init__(
+            uvicorn.Config(
+                create_app(site),
+                lifespan="on",
+                log_config=None,
+                access_log=False,  # addresses hold searches for names
+                server_header=False,
+                ws="websockets-sansio",
+                ws_max_size=settings.max_message_bytes,
+                ws_per_message_deflate=False,
+                forwarded_allow_ips=settings.trusted_proxies,
+                ssl_certfile=settings.tls_certificate,
+                ssl_keyfile=settings.tls_key,
+                timeout_keep_alive=30,
+                timeout_graceful_shutdown=_DRAIN_SECONDS,
+            )
+        )
+        ipv6 = ":" in settings.host
+        try:
+            self._socket = socket.create_server(
+                (settings.host, settings.port), family=socket.AF_INET6 if ipv6 else socket.AF_INET
+            )
+        except OSError as error:
+            raise CannotServe(
+                f"cannot listen on {settings.host} port {settings.port}: {error.strerror}"
+            ) from None
+        host = f"[{settings.host}]" if ipv6 else settings.host
+        self.url = (
+            f"{'https' if settings.tls_certificate else 'http'}://{host}:{self._socket.getsockname()[1]}"
+        )
+
+    def serve_until_stopped(self) -> None:
+        with self._socket:
+            self.run([self._socket])
+
+
+@contextmanager
+def serving_in_thread(site: SiteContext) -> Iterator[str]:
+    """Serve while the block runs, which is given the address once the service is ready."""
+    server = Server(site)
+    thread = threading.Thread(target=server.serve_until_stopped, name="server", daemon=True)
+    thread.start()
+    try:
+        while not server.started:
+            thread.join(0.01)
+            if not thread.is_alive():
+                raise CannotServe("the service failed to start; the log has the cause")
+        yield server.url
+    finally:
+        server.should_exit = True
+        if server.started:
+            thread.join()

@@ -1,0 +1,109 @@
+"""Settings, from arguments and `GAITID_*` variables. A domain adds its own as a `SettingsGroup`."""
+
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from pydantic import Field, PrivateAttr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic_settings import SettingsError as UnparsableSetting
+
+from gaitid_core.errors import GaitidError
+from gaitid_core.results import DEFAULT_STRANGER_RATE, Method
+from gaitid_service.domains import modules_named
+
+MEBIBYTE = 1 << 20
+
+
+class InvalidSettings(GaitidError):
+    pass
+
+
+class SettingsGroup(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="GAITID_", env_ignore_empty=True, extra="ignore")
+
+
+Group = TypeVar("Group", bound=SettingsGroup)
+
+
+class Settings(SettingsGroup):
+    data_dir: Path = Field(Path("gaitid-data"), description="Holds the SQLite database, key and ledger.")
+    database_url: str | None = Field(
+        None,
+        repr=False,
+        description="`postgresql://user:password@host/name`. Unset: SQLite in the data folder.",
+    )
+    key_file: Path | None = Field(
+        None,
+        description="The encryption key, the same on all replicas. Unset: `gaitid.key` in the data folder.",
+    )
+    nats_url: str | None = Field(None, repr=False, description="The NATS servers that link replicas.")
+    host: str = Field("127.0.0.1", description="The address to listen on.")
+    port: int = Field(8000, ge=0, le=65535, description="The port to listen on.")
+    tls_certificate: Path | None = Field(None, description="A PEM certificate chain, to serve HTTPS.")
+    tls_key: Path | None = Field(None, description="The certificate's private key, if in a separate file.")
+    trusted_proxies: str = Field(
+        "127.0.0.1",
+        description="Addresses or networks, comma-separated, whose `X-Forwarded-*` headers count.",
+    )
+    method: Method = Field(
+        Method.BAYESIAN, description="The method for live passes and the default for uploads."
+    )
+    stranger_rate: float = Field(
+        DEFAULT_STRANGER_RATE,
+        gt=0,
+        le=0.5,
+        description="The largest share of strangers' passes that may be named.",
+    )
+    max_upload_bytes: int = Field(128 * MEBIBYTE, gt=0, description="The largest uploaded file.")
+    max_recording_bytes: int = Field(
+        256 * MEBIBYTE, gt=0, description="The largest upload once decompressed."
+    )
+    max_body_bytes: int = Field(MEBIBYTE, gt=0, description="The largest request body that is not an upload.")
+    max_message_bytes: int = Field(4 * MEBIBYTE, gt=0, description="The largest websocket message.")
+    max_websockets: int = Field(2000, gt=0, description="Open websockets per replica.")
+    max_websockets_per_caller: int = Field(
+        100, gt=0, description="Open websockets per user or token, per replica."
+    )
+    max_requests: int = Field(500, gt=0, description="HTTP requests in progress per replica.")
+    min_free_bytes: int = Field(
+        64 * MEBIBYTE, ge=0, description="With less free space in the data folder the service is not ready."
+    )
+    demo: bool = Field(False, description="Marks the site as a demonstration with simulated people.")
+
+    _groups: dict[type[SettingsGroup], SettingsGroup] = PrivateAttr(default_factory=dict)
+
+    @property
+    def key_path(self) -> Path:
+        return self.key_file or self.data_dir / "gaitid.key"
+
+    def group(self, kind: type[Group]) -> Group:
+        return cast(Group, self._groups[kind])
+
+
+def settings_groups() -> list[type[SettingsGroup]]:
+    """Every group that a domain defines."""
+    return [
+        value
+        for module in modules_named("settings").values()
+        for value in vars(module).values()
+        if isinstance(value, type)
+        and issubclass(value, SettingsGroup)
+        and value.__module__ == module.__name__
+    ]
+
+
+def load_settings(**given: Any) -> Settings:
+    """Read all groups. A value that is given, and not None, wins over its variable."""
+    groups = settings_groups()
+    if unknown := set(given).difference(*(group.model_fields for group in (Settings, *groups))):
+        raise InvalidSettings(f"there is no setting called {', '.join(sorted(unknown))}")
+    given = {name: value for name, value in given.items() if value is not None}
+    try:
+        settings = Settings(**given)
+        settings._groups.update({group: group(**given) for group in groups})
+    except ValidationError as error:
+        faults = (f"GAITID_{'.'.join(map(str, e['loc'])).upper()}: {e['msg']}" for e in error.errors())
+        raise InvalidSettings("; ".join(faults)) from None
+    except UnparsableSetting as error:
+        raise InvalidSettings(f"{error}: it must be JSON") from None
+    return settings

@@ -1,0 +1,1 @@
+"""The database, the encryption of what it holds, and the data folder."""

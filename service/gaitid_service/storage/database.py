@@ -1,0 +1,117 @@
+"""Transactions. Writers take turns on both databases, so checking and then writing is never a race."""
+
+import threading
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+
+from filelock import FileLock, Timeout
+from sqlalchemy import Engine, exc, func, select
+from sqlalchemy.orm import Session
+
+from gaitid_service.storage.engines import LOCK_SECONDS
+
+DATABASE_OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
+_AFTER_COMMIT = "after_commit"
+
+
+def outage_cause(error: Exception) -> str:
+    """What went wrong, without the addresses that a driver's message holds."""
+    message = str(getattr(error, "orig", error)).lower()
+    if "is full" in message or "no space left" in message:
+        return "the database's disk is full"
+    if "i/o error" in message:
+        return "the database's disk is full or failing"
+    if isinstance(error, exc.TimeoutError) or "locked" in message or "lock timeout" in message:
+        return "the database is too busy"
+    return "the database cannot be reached"
+
+
+def after_commit(session: Session, action: Callable[[], object]) -> None:
+    """Run `action` once this write has been committed and the next writer is free to begin."""
+    session.info.setdefault(_AFTER_COMMIT, []).append(action)
+
+
+def _lock_number(name: str) -> int:
+    return zlib.crc32(f"gaitid.{name}".encode())
+
+
+class Database:
+    """Everything here blocks, so use it from threads and never on the event loop."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.is_sqlite = engine.dialect.name == "sqlite"
+        self.write_failure: str | None = None  # why the latest write failed, until one succeeds
+        self._turn = threading.Lock()
+        self._writing = threading.local()
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        """A consistent view of the database, which blocks nobody."""
+        with Session(self.engine, expire_on_commit=False) as session:
+            if self.is_sqlite:
+                session.connection().exec_driver_sql("BEGIN")
+            else:
+                session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+            yield session
+
+    @contextmanager
+    def write(self, *, shared: bool = False) -> Iterator[Session]:
+        """A transaction that commits on leaving the block. Keep it short: other writers wait.
+
+        On PostgreSQL, `shared` writers may run beside each other, though never beside an ordinary one.
+        """
+        try:
+            with self._take_turn(shared), Session(self.engine, expire_on_commit=False) as session:
+                self._begin_writing(session, shared)
+                yield session
+                session.commit()
+        except DATABASE_OUTAGES as error:
+            self.write_failure = outage_cause(error)
+            raise
+        self.write_failure = None
+        for action in session.info.get(_AFTER_COMMIT, ()):
+            action()
+
+    @contextmanager
+    def sole(self, name: str) -> Iterator[bool]:
+        """Whether the caller is the only one, on any replica, inside this block. It never waits."""
+        if self.is_sqlite:
+            try:
+                held = FileLock(f"{self.engine.url.database}.{name}.lock", mode=0o600).acquire(blocking=False)
+            except Timeout:
+                held = None
+            with held or nullcontext():
+                yield held is not None
+        else:
+            with self.engine.connect() as connection:
+                yield bool(connection.scalar(select(func.pg_try_advisory_xact_lock(_lock_number(name)))))
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def _take_turn(self, shared: bool) -> Iterator[None]:
+        # Queueing here is quicker than SQLite's sleeping retries, and spares PostgreSQL's connections.
+        if getattr(self._writing, "active", False):
+            raise RuntimeError("a write was begun inside another: pass the open session on instead")
+        queued = self.is_sqlite or not shared
+        if queued and not self._turn.acquire(timeout=LOCK_SECONDS):
+            raise exc.TimeoutError("other writers held the database for too long")
+        self._writing.active = True
+        try:
+            yield
+        finally:
+            self._writing.active = False
+            if queued:
+                self._turn.release()
+
+    def _begin_writing(self, session: Session, shared: bool) -> None:
+        if self.is_sqlite:
+            session.connection().exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            lock = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
+            session.connection().exec_driver_sql(
+                f"SELECT set_config('lock_timeout', '{LOCK_SECONDS}s', true), {lock}({_lock_number('write')})"
+            )

@@ -1,0 +1,63 @@
+"""Opens a site's storage: checks its version and key, then migrates, all in one transaction."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import exc, inspect
+from sqlalchemy.orm import Session
+
+from gaitid_core.errors import GaitidError
+from gaitid_service.settings import Settings
+from gaitid_service.storage.base import all_tables
+from gaitid_service.storage.codec import Codec
+from gaitid_service.storage.database import Database
+from gaitid_service.storage.engines import connect, database_url
+from gaitid_service.storage.keys import KEY_CHECK, key_check, load_codec
+from gaitid_service.storage.tables import Fact
+
+
+class UnusableDatabase(GaitidError):
+    pass
+
+
+def open_storage(settings: Settings, *, create: bool = True) -> tuple[Database, Codec]:
+    url = database_url(settings)
+    if not create and url.get_backend_name() == "sqlite" and not Path(str(url.database)).exists():
+        raise UnusableDatabase(f"there is no database at {url.database}: check --data-dir")
+    all_tables()  # foreign keys cross domains, so none can be loaded alone
+    if not settings.data_dir.is_dir() or not any(settings.data_dir.iterdir()):
+        settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if settings.data_dir.stat().st_mode & 0o077:
+            with suppress(PermissionError):  # a mounted volume may belong to someone else
+                settings.data_dir.chmod(0o700)
+    db = Database(connect(url))
+    try:
+        with db.write() as session:
+            return db, _prepare(session, settings)
+    except (exc.DBAPIError, GaitidError) as error:
+        db.close()
+        if isinstance(error, GaitidError):
+            raise
+        raise UnusableDatabase(f"cannot open the database {url}: {error.orig}") from None
+
+
+def _prepare(session: Session, settings: Settings) -> Codec:
+    config = Config(attributes={"connection": session.connection()})
+    config.set_main_option("script_location", "gaitid_migrations:.")
+    scripts = ScriptDirectory.from_config(config)
+    version = MigrationContext.configure(session.connection()).get_current_revision()
+    if version and version not in {script.revision for script in scripts.walk_revisions()}:
+        raise UnusableDatabase(
+            f"the database (format {version}) was written by a newer version of gaitid: upgrade to open it"
+        )
+    check = session.get(Fact, KEY_CHECK) if inspect(session.connection()).has_table("facts") else None
+    codec = load_codec(settings.key_path, check.value if check else None)
+    if version != scripts.get_current_head():
+        command.upgrade(config, "head")
+    if check is None:
+        session.add(Fact(name=KEY_CHECK, value=key_check(codec)))
+    return codec
