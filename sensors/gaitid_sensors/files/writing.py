@@ -1,0 +1,43 @@
+"""Writes the skeleton CSV, such that reading it gives the same rows."""
+
+import csv
+import io
+from typing import TextIO
+
+import numpy as np
+
+from gaitid_core.joints import JOINT_NAMES
+from gaitid_core.skeletons import Skeletons
+from gaitid_sensors.files.columns import AXES, FLOOR_COLUMNS
+from gaitid_sensors.files.tables import as_text_cell
+
+_BLOCK_ROWS = 1024
+
+
+def write_csv(skeletons: Skeletons, file: TextIO, *, header: bool = True) -> None:
+    """`header=False` adds rows to a file that was begun with the same sensor model."""
+    names = JOINT_NAMES[skeletons.sensor_model]
+    if header:
+        joints = (f"{name}_{part}" for name in names for part in (*AXES, "state"))
+        file.write(",".join(("time", "track_id", "sensor_model", "clipped_edges", *FLOOR_COLUMNS, *joints)))
+        file.write("\n")
+    labels = [_label(track_id, skeletons.sensor_model) for track_id in skeletons.track_ids]
+    template = "%d" + ",%.9g" * len(FLOOR_COLUMNS) + ",%.3f,%.3f,%.3f,%d" * len(names)
+    for first in range(0, len(skeletons), _BLOCK_ROWS):
+        block = skeletons[first : first + _BLOCK_ROWS]
+        rows = block.rows
+        floor = np.where(rows["floor"].any(axis=1, keepdims=True), rows["floor"], np.nan)
+        cells = np.dstack([block.metres(), rows["states"]])[:, : len(names)].reshape(len(rows), -1)
+        values = np.column_stack([rows["clipped_edges"], floor, cells]).tolist()
+        file.writelines(
+            f"{time!r},{labels[track]},{(template % tuple(row)).replace('nan', '')}\n"
+            for time, track, row in zip(block.times.tolist(), rows["track"].tolist(), values, strict=True)
+        )
+
+
+def _label(track_id: str, sensor_model: str) -> str:
+    cells = io.StringIO()
+    # Quoted even without a comma: a spreadsheet that splits on semicolons must not find a formula inside.
+    quoting = csv.QUOTE_MINIMAL if track_id.isalnum() else csv.QUOTE_ALL
+    csv.writer(cells, quoting=quoting, lineterminator="").writerow([as_text_cell(track_id)])
+    return f"{cells.getvalue()},{sensor_model}"
