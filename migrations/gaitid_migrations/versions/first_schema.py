@@ -86,6 +86,25 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_person_changes_revision"), "person_changes", ["revision"], unique=False)
     op.create_table(
+        "sensors",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("name", sa.String(), nullable=False),
+        sa.Column("simulated", sa.Boolean(), nullable=False),
+        sa.Column("sensor_model", sa.String(), nullable=True),
+        sa.Column("status", sa.String(), nullable=False),
+        sa.Column("occupied", sa.Boolean(), nullable=False),
+        sa.Column("heard_at", sa.Double(), nullable=True),
+        sa.Column("frame_at", sa.Double(), nullable=True),
+        sa.Column("fps", sa.Double(), nullable=False),
+        sa.Column("frames", sa.BigInteger(), nullable=False),
+        sa.Column("lost", sa.BigInteger(), nullable=False),
+        sa.Column("spooled", sa.BigInteger(), nullable=False),
+        sa.Column("tilt", sa.Double(), nullable=True),
+        sa.Column("height", sa.Double(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sensors")),
+        sa.UniqueConstraint("name", name=op.f("uq_sensors_name")),
+    )
+    op.create_table(
         "tokens",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("name", sa.String(), nullable=False),
@@ -130,6 +149,26 @@ def upgrade() -> None:
     op.create_index(op.f("ix_enrollments_person_id"), "enrollments", ["person_id"], unique=False)
     op.create_index(op.f("ix_enrollments_sighting_id"), "enrollments", ["sighting_id"], unique=False)
     op.create_table(
+        "epochs",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("sensor_id", sa.String(), nullable=False),
+        sa.Column("sensor_model", sa.String(), nullable=False),
+        sa.Column("simulated", sa.Boolean(), nullable=False),
+        sa.Column("clock_offset", sa.Double(), nullable=False),
+        sa.Column("owner", sa.String(), nullable=False),
+        sa.Column("next_sequence", sa.BigInteger(), nullable=False),
+        sa.Column("last_time", sa.Double(), nullable=True),
+        sa.Column("session_id", sa.String(), nullable=True),
+        sa.Column("open_since", sa.Double(), nullable=True),
+        sa.Column("unattended_at", sa.Double(), nullable=True),
+        sa.Column("ended", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["sensor_id"], ["sensors.id"], name=op.f("fk_epochs_sensor_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_epochs")),
+    )
+    op.create_index(op.f("ix_epochs_unattended_at"), "epochs", ["unattended_at"], unique=False)
+    op.create_table(
         "logins",
         sa.Column("secret_hash", sa.String(), nullable=False),
         sa.Column("user_id", sa.String(), nullable=False),
@@ -141,6 +180,20 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_logins_user_id"), "logins", ["user_id"], unique=False)
     op.create_table(
+        "outages",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("sensor_id", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("start", sa.Double(), nullable=False),
+        sa.Column("end", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["sensor_id"], ["sensors.id"], name=op.f("fk_outages_sensor_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_outages")),
+    )
+    op.create_index(op.f("ix_outages_end"), "outages", ["end"], unique=False)
+    op.create_index(op.f("ix_outages_sensor_id_start"), "outages", ["sensor_id", "start"], unique=False)
+    op.create_table(
         "photos",
         sa.Column("person_id", sa.String(), nullable=False),
         sa.Column("jpeg", sa.LargeBinary(), nullable=False),
@@ -148,6 +201,46 @@ def upgrade() -> None:
             ["person_id"], ["people.id"], name=op.f("fk_photos_person_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("person_id", name=op.f("pk_photos")),
+    )
+    op.create_table(
+        "sessions",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("sensor_id", sa.String(), nullable=False),
+        sa.Column("sensor_model", sa.String(), nullable=False),
+        sa.Column("simulated", sa.Boolean(), nullable=False),
+        sa.Column("start", sa.Double(), nullable=False),
+        sa.Column("end", sa.Double(), nullable=False),
+        sa.Column("clock_offset", sa.Double(), nullable=False),
+        sa.Column("method", sa.String(), nullable=False),
+        sa.Column("stranger_rate", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["sensor_id"], ["sensors.id"], name=op.f("fk_sessions_sensor_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sessions")),
+    )
+    op.create_index(
+        op.f("ix_sessions_sensor_id_start_id"), "sessions", ["sensor_id", "start", "id"], unique=False
+    )
+    op.create_index(op.f("ix_sessions_start_id"), "sessions", ["start", "id"], unique=False)
+    op.create_table(
+        "chunks",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("session_id", sa.String(), nullable=False),
+        sa.Column("track_id", sa.String(), nullable=False),
+        sa.Column("start", sa.Double(), nullable=False),
+        sa.Column("end", sa.Double(), nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["session_id"], ["sessions.id"], name=op.f("fk_chunks_session_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_chunks")),
+    )
+    op.create_index(
+        op.f("ix_chunks_session_id_track_id_end_start"),
+        "chunks",
+        ["session_id", "track_id", "end", "start"],
+        unique=False,
     )
     op.create_table(
         "enrolled_skeletons",
@@ -162,6 +255,46 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("enrollment_id", name=op.f("pk_enrolled_skeletons")),
     )
     op.create_table(
+        "sightings",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("session_id", sa.String(), nullable=False),
+        sa.Column("sensor_id", sa.String(), nullable=False),
+        sa.Column("track_id", sa.String(), nullable=False),
+        sa.Column("start", sa.Double(), nullable=False),
+        sa.Column("end", sa.Double(), nullable=False),
+        sa.Column("final", sa.Boolean(), nullable=False),
+        sa.Column("moved", sa.Boolean(), nullable=False),
+        sa.Column("delayed", sa.Boolean(), nullable=False),
+        sa.Column("erased", sa.Boolean(), nullable=False),
+        sa.Column("decision", sa.String(), nullable=False),
+        sa.Column("person_id", sa.String(), nullable=True),
+        sa.Column("identity_id", sa.String(), nullable=True),
+        sa.Column("review", sa.String(), nullable=True),
+        sa.Column("confidence", sa.Double(), nullable=True),
+        sa.Column("threshold", sa.Double(), nullable=True),
+        sa.Column("model_version", sa.BigInteger(), nullable=False),
+        sa.Column("gallery_revision", sa.BigInteger(), nullable=False),
+        sa.Column("cycles", sa.JSON(), nullable=False),
+        sa.ForeignKeyConstraint(["sensor_id"], ["sensors.id"], name=op.f("fk_sightings_sensor_id")),
+        sa.ForeignKeyConstraint(["session_id"], ["sessions.id"], name=op.f("fk_sightings_session_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sightings")),
+    )
+    op.create_index(
+        op.f("ix_sightings_decision_start_id"), "sightings", ["decision", "start", "id"], unique=False
+    )
+    op.create_index(
+        op.f("ix_sightings_identity_id_start_id"), "sightings", ["identity_id", "start", "id"], unique=False
+    )
+    op.create_index(op.f("ix_sightings_person_id"), "sightings", ["person_id"], unique=False)
+    op.create_index(
+        op.f("ix_sightings_review_start_id"), "sightings", ["review", "start", "id"], unique=False
+    )
+    op.create_index(
+        op.f("ix_sightings_sensor_id_start_id"), "sightings", ["sensor_id", "start", "id"], unique=False
+    )
+    op.create_index(op.f("ix_sightings_session_id_start"), "sightings", ["session_id", "start"], unique=False)
+    op.create_index(op.f("ix_sightings_start_id"), "sightings", ["start", "id"], unique=False)
+    op.create_table(
         "templates",
         sa.Column("enrollment_id", sa.String(), nullable=False),
         sa.Column("context", sa.BigInteger(), nullable=False),
@@ -171,3 +304,35 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("enrollment_id", "context", name=op.f("pk_templates")),
     )
+    op.create_table(
+        "candidates",
+        sa.Column("sighting_id", sa.String(), nullable=False),
+        sa.Column("rank", sa.BigInteger(), nullable=False),
+        sa.Column("person_id", sa.String(), nullable=False),
+        sa.Column("score", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["sighting_id"], ["sightings.id"], name=op.f("fk_candidates_sighting_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("sighting_id", "rank", name=op.f("pk_candidates")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("ix_candidates_person_id"), "candidates", ["person_id"], unique=False)
+    op.create_table(
+        "decisions",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("sighting_id", sa.String(), nullable=False),
+        sa.Column("time", sa.Double(), nullable=False),
+        sa.Column("final", sa.Boolean(), nullable=False),
+        sa.Column("decision", sa.String(), nullable=False),
+        sa.Column("person_id", sa.String(), nullable=True),
+        sa.Column("confidence", sa.Double(), nullable=True),
+        sa.Column("threshold", sa.Double(), nullable=True),
+        sa.Column("model_version", sa.BigInteger(), nullable=False),
+        sa.Column("gallery_revision", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["sighting_id"], ["sightings.id"], name=op.f("fk_decisions_sighting_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_decisions")),
+    )
+    op.create_index(op.f("ix_decisions_person_id"), "decisions", ["person_id"], unique=False)
+    op.create_index(op.f("ix_decisions_sighting_id"), "decisions", ["sighting_id"], unique=False)
