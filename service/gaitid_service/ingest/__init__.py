@@ -1,0 +1,1 @@
+"""From a sensor's websocket to recorded frames and sightings."""

@@ -1,0 +1,1 @@
+"""Skeletons for viewers, as sensors see them."""

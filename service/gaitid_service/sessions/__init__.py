@@ -1,0 +1,1 @@
+"""Recorded sessions: the frames that sensors sent, and rescoring them."""

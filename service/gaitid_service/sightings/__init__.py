@@ -1,0 +1,1 @@
+"""Passes that sensors saw, and what operators made of them."""
