@@ -1,0 +1,105 @@
+"""The five methods. They share one distance and differ in the features and the contexts that they use."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gaitid_core.contexts import CONTEXT_HEADINGS, angle_between
+from gaitid_core.cycles import Cycles
+from gaitid_core.joints import SensorModel
+from gaitid_core.paper.kernels import nearest_by_context
+from gaitid_core.paper.model import PaperModel
+from gaitid_core.paper.table import CycleTable, PaperSample
+from gaitid_core.results import Method
+
+_CONTEXT_UNAWARE = (Method.NO_SELECTION, Method.GLOBAL_SELECTION)
+_COMPARISONS_AT_ONCE = 1 << 22  # bounds memory for a long pass against a large gallery
+
+
+class PaperIndex:
+    """An immutable gallery of cycles. Cycles from different sensor models are never compared."""
+
+    def __init__(self, model: PaperModel, samples: Sequence[PaperSample]) -> None:
+        self.model = model
+        self.person_ids = tuple(dict.fromkeys(sample.person_id for sample in samples))
+        self.table = CycleTable.from_samples(samples, model.context_count)
+
+    def score(self, cycles: Cycles, sensor_model: SensorModel, method: Method) -> NDArray[np.float64]:
+        """A score for each of `person_ids`, averaged over the cycles; -inf for whoever cannot be scored."""
+        probes = CycleTable.from_samples(
+            [PaperSample("", "", sensor_model, cycles)], self.model.context_count
+        )
+        probes = replace(probes, walks=np.full(len(probes), -1))
+        total, count = np.zeros((2, len(self.person_ids)))
+        for part in self.batches(probes):
+            scores = self.fuse(self.distances(part, method), part, method)
+            scored = np.isfinite(scores)
+            total += scores.sum(axis=0, where=scored)
+            count += scored.sum(axis=0)
+        return np.divide(total, count, out=np.full_like(total, -np.inf), where=count > 0)
+
+    def batches(self, probes: CycleTable) -> list[CycleTable]:
+        """`probes` in parts small enough for `distances`."""
+        size = 1 + _COMPARISONS_AT_ONCE // (
+            1 + len(self.table) + len(self.person_ids) * self.model.context_count
+        )
+        return [probes[start : start + size] for start in range(0, len(probes), size)]
+
+    def distances(self, probes: CycleTable, method: Method) -> NDArray[np.float32]:
+        """Shape (probes, people, contexts); infinite where a person has no cycle from another walk."""
+        model, table = self.model, self.table
+        pairs = _pairs(model, method)
+        if method in _CONTEXT_UNAWARE:
+            selection = model.global_selection | (method == Method.NO_SELECTION)
+            selections = np.broadcast_to(selection, model.selections.shape)
+        else:
+            selections = model.selections[pairs]
+        nearest = nearest_by_context(
+            probes.features,
+            probes.contexts,
+            probes.comparable(table),
+            table.features,
+            table.contexts,
+            table.people,
+            np.ascontiguousarray(selections / model.ranges, dtype=np.float32),
+            len(self.person_ids),
+        )
+        if method not in _CONTEXT_UNAWARE:
+            nearest -= model.centres[pairs][probes.contexts, None]
+            nearest /= model.spreads[pairs][probes.contexts, None]
+        return nearest
+
+    def fuse(self, distances: NDArray[np.float32], probes: CycleTable, method: Method) -> NDArray[np.float64]:
+        """Equation 8, negated so that higher is better. Shape (probes, people)."""
+        if method in _CONTEXT_UNAWARE:
+            return np.asarray(-distances.min(axis=2), dtype=np.float64)
+        present = np.isfinite(distances)
+        shares = _context_shares(probes, self.model.context_count, method)[:, None] * present
+        total, share = (np.where(present, distances, 0) * shares).sum(axis=2), shares.sum(axis=2)
+        # A plain sum rewards a person for every context that they are missing from.
+        plain = self.model.as_published and method == Method.CROSS_CONTEXT
+        return np.divide(-total, 1 if plain else share, out=np.full_like(total, -np.inf), where=share > 0)
+
+
+def _pairs(model: PaperModel, method: Method) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Whose selection serves each pair: its own, or that of the gallery context's own classifier."""
+    probe, gallery = np.indices(model.centres.shape)
+    return (probe if method == Method.CROSS_CONTEXT else gallery), gallery
+
+
+def _context_shares(probes: CycleTable, context_count: int, method: Method) -> NDArray[np.float64]:
+    """How much each gallery context counts for each probe."""
+    if method == Method.CROSS_CONTEXT:
+        return np.ones((len(probes), context_count))
+    if method == Method.ONE_CONTEXT:
+        return np.eye(context_count)[probes.contexts]
+    if method != Method.TWO_CONTEXT:
+        raise ValueError(f"{method} is not one of the paper's methods")
+    gaps = angle_between(probes.headings[:, None], CONTEXT_HEADINGS[:context_count])
+    closest = np.argsort(gaps, axis=1, kind="stable")[:, :2]
+    two = np.take_along_axis(gaps, closest, axis=1)
+    shares = np.zeros_like(gaps)
+    np.put_along_axis(shares, closest, two[:, ::-1] / two.sum(axis=1, keepdims=True), axis=1)
+    return shares
