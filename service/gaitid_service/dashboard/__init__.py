@@ -1,0 +1,1 @@
+"""The operator's dashboard: static files, and the route that serves them."""

@@ -1,0 +1,28 @@
+// The service's events, and the page's own: "link", "sensors", "names" and "open-alerts".
+
+import { withQuery } from "./router.js";
+import { keepOpen } from "./socket.js";
+
+const hub = new EventTarget();
+
+export const emit = (type, detail) => hub.dispatchEvent(new CustomEvent(type, { detail }));
+
+/** Hears the space-separated `types` until the signal aborts. */
+export function on(types, signal, handler) {
+  for (const type of types.split(" "))
+    hub.addEventListener(type, ({ detail }) => handler(detail), { signal });
+}
+
+/** After a break the stream resumes from the last event seen, so nothing is missed. */
+export function followEvents(signal) {
+  let after;
+  keepOpen({
+    path: () => withQuery("/events", { after }),
+    signal,
+    onLink: (up) => emit("link", up),
+    onMessage(event) {
+      after = event.event_id ?? event.last_event_id ?? after;
+      emit(event.type, event);
+    },
+  });
+}

@@ -1,0 +1,36 @@
+import { on } from "../../lib/events.js";
+
+/**
+ * The passes seen at one sensor since the guide opened, each with a letter by which the operator picks it.
+ * Delayed passes are left out: they are not whoever is walking now.
+ */
+export class Walkers {
+  #passes = new Map();
+  #done = new Set();
+  #lettered = 0;
+
+  constructor(sensorId, signal, onChange) {
+    on("identity", signal, (event) => {
+      if (event.sensor_id !== sensorId || !event.moved || event.delayed || this.#done.has(event.sighting_id))
+        return;
+      const letter = this.get(event.sighting_id)?.letter ?? String.fromCharCode(65 + (this.#lettered++ % 26));
+      this.#passes.set(event.sighting_id, { ...event, letter });
+      onChange();
+    });
+  }
+
+  get(sightingId) {
+    return this.#passes.get(sightingId);
+  }
+
+  /** The newest few, newest first. */
+  list() {
+    return [...this.#passes.values()].slice(-4).reverse();
+  }
+
+  /** Drops every pass so far, so that a check is never made on a walk that was just enrolled. */
+  clear() {
+    this.#passes.forEach((_, id) => this.#done.add(id));
+    this.#passes.clear();
+  }
+}

@@ -1,0 +1,75 @@
+import { ApiError } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { followEvents, on } from "../lib/events.js";
+import { followNames } from "../lib/names.js";
+import { href, match, place, redraw } from "../lib/router.js";
+import { followSensors } from "../lib/sensors.js";
+import { can, checkSession } from "../lib/session.js";
+import { button } from "../ui/buttons.js";
+import { emptyState, page } from "../ui/surfaces.js";
+import { banners } from "./banners.js";
+import { ROUTES } from "./routes.js";
+import { sidebar } from "./sidebar.js";
+
+const deadEnd = (symbol, title, text, action = button("Go to Live", href("/live"))) =>
+  page({ title }, h("div.card", emptyState(symbol, text, "", action)));
+
+async function build({ path, query }, signal) {
+  const { route, id } = match(ROUTES, path);
+  if (!route) return deadEnd("search", "Not found", "There is no such screen");
+  if (route.needs && !can(route.needs))
+    return deadEnd("lock", "Not allowed", "Your role cannot use this screen");
+  try {
+    return await (await route.load()).default({ id, query, signal });
+  } catch (error) {
+    if (!(error instanceof ApiError)) reportError(error);
+    if (error.problem?.status === 404) return deadEnd("search", "Not found", error.message);
+    on("link", signal, (up) => up && redraw());
+    return deadEnd("warning", "Could not load", error.message, button("Try again", redraw));
+  }
+}
+
+/** Everything that a logged-in user sees. It lasts as long as the page does. */
+export async function startShell(root) {
+  const { signal } = new AbortController();
+  await followSensors(signal);
+  const main = h("main", { tabindex: -1 });
+  const side = sidebar(signal);
+  const skip = h("button.button.skip", { onclick: () => main.focus() }, "Skip to content");
+  const shell = h("div.shell", skip, side.element, h("div.content", banners(signal), main));
+  let screen;
+
+  async function show({ type }) {
+    const landing = {
+      "/": "/live",
+      "/admin": can("administer") ? "/admin/users" : can("audit") ? "/admin/audit" : "/admin/holds",
+    }[place().path];
+    if (landing) history.replaceState(null, "", href(landing));
+    screen?.abort();
+    const mine = (screen = new AbortController());
+    side.markCurrent(place().path);
+    main.ariaBusy = "true";
+    const element = await build(place(), mine.signal);
+    if (mine.signal.aborted) return;
+    fill(main, element).ariaBusy = null;
+    // The section alone, since titles stay in the browser's history and a heading may be a person's name.
+    document.title = [side.element.querySelector("[aria-current]")?.childNodes[1].textContent, "gaitid"]
+      .filter(Boolean)
+      .join(" · ");
+    if (type === "hashchange") scrollTo(0, 0);
+    if (type === "hashchange" || document.activeElement === document.body)
+      main.focus({ preventScroll: true });
+  }
+
+  addEventListener("hashchange", show);
+  addEventListener("redraw", show);
+  addEventListener("unauthorized", checkSession);
+  document.addEventListener("fullscreenchange", () =>
+    shell.classList.toggle("wall", Boolean(document.fullscreenElement)),
+  );
+  on("gap", signal, redraw);
+  followNames(signal);
+  followEvents(signal);
+  fill(root, shell);
+  await show({});
+}

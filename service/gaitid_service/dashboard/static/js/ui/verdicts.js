@@ -1,0 +1,27 @@
+import { h } from "../lib/dom.js";
+import { sentence } from "../lib/format.js";
+import { icon } from "./icons.js";
+import { badge, simulatedBadge } from "./surfaces.js";
+
+export const mark = ({ tone, symbol }) => h(`span.mark.${tone}`, icon(symbol));
+
+export const verdictBadge = ({ text, detail, tone, symbol }) =>
+  badge([text, detail].filter(Boolean).join(" "), tone, symbol);
+
+export const delayedBadge = ({ delayed }) => delayed && badge("Delayed", "warn", "clock");
+
+export const sightingBadges = (sighting) =>
+  [
+    !sighting.final && badge("In view", "info", "dot"),
+    sighting.review && badge(sentence(sighting.review), "neutral", "person"),
+    delayedBadge(sighting),
+    simulatedBadge(sighting),
+  ].filter(Boolean);
+
+const STATUSES = {
+  online: ["Online", "good", "dot"],
+  "no-frames": ["No frames", "bad", "warning"],
+  offline: ["Offline", "bad", "offline"],
+};
+
+export const statusBadge = ({ status }) => badge(...STATUSES[status]);
