@@ -65,6 +65,17 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_login_attempts_time"), "login_attempts", ["time"], unique=False)
     op.create_table(
+        "models",
+        sa.Column("version", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("fitted_at", sa.Double(), nullable=False),
+        sa.Column("fitted_to", sa.String(), nullable=False),
+        sa.Column("people", sa.BigInteger(), nullable=False),
+        sa.Column("enrollments", sa.BigInteger(), nullable=False),
+        sa.Column("outliers", sa.JSON(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("version", name=op.f("pk_models")),
+    )
+    op.create_table(
         "people",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("details", sa.LargeBinary(), nullable=False),
@@ -93,6 +104,7 @@ def upgrade() -> None:
         sa.Column("sensor_model", sa.String(), nullable=True),
         sa.Column("status", sa.String(), nullable=False),
         sa.Column("occupied", sa.Boolean(), nullable=False),
+        sa.Column("returned_at", sa.Double(), nullable=True),
         sa.Column("heard_at", sa.Double(), nullable=True),
         sa.Column("frame_at", sa.Double(), nullable=True),
         sa.Column("fps", sa.Double(), nullable=False),
@@ -143,10 +155,9 @@ def upgrade() -> None:
             ["person_id"], ["people.id"], name=op.f("fk_enrollments_person_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_enrollments")),
-        sa.UniqueConstraint("fingerprint", name=op.f("uq_enrollments_fingerprint")),
+        sa.UniqueConstraint("person_id", "fingerprint", name=op.f("uq_enrollments_person_id_fingerprint")),
     )
     op.create_index(op.f("ix_enrollments_feature_version"), "enrollments", ["feature_version"], unique=False)
-    op.create_index(op.f("ix_enrollments_person_id"), "enrollments", ["person_id"], unique=False)
     op.create_index(op.f("ix_enrollments_sighting_id"), "enrollments", ["sighting_id"], unique=False)
     op.create_table(
         "epochs",
@@ -161,6 +172,7 @@ def upgrade() -> None:
         sa.Column("session_id", sa.String(), nullable=True),
         sa.Column("open_since", sa.Double(), nullable=True),
         sa.Column("unattended_at", sa.Double(), nullable=True),
+        sa.Column("written_at", sa.Double(), nullable=False),
         sa.Column("ended", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(
             ["sensor_id"], ["sensors.id"], name=op.f("fk_epochs_sensor_id"), ondelete="CASCADE"
