@@ -14,7 +14,10 @@ from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
 from gaitid_core.errors import GaitidError, SeveralWalkers
+from gaitid_sensors.files import FileTooLarge
 from gaitid_service.problems import Problem
+from gaitid_service.schemas import describe_fault
+from gaitid_service.storage.codec import DamagedBlob
 from gaitid_service.storage.database import DATABASE_OUTAGES, outage_cause
 
 MEDIA_TYPE = "application/problem+json"
@@ -51,6 +54,10 @@ def response_for(error: Exception) -> Response:
             return problem_response(error.status, str(error), **error.extra)
         case SeveralWalkers():
             return problem_response(422, str(error), track_ids=error.track_ids)
+        case FileTooLarge():
+            return problem_response(413, str(error))
+        case DamagedBlob():
+            return problem_response(500, str(error))
         case GaitidError():
             return problem_response(422, str(error))
         case HTTPException():
@@ -68,8 +75,7 @@ def response_for(error: Exception) -> Response:
 def _describe(fault: Mapping[str, Any]) -> str:
     if fault["type"] == "json_invalid":
         return f"the body is not valid JSON: {fault['ctx']['error']}"
-    place = ".".join(map(str, fault["loc"][1:] or fault["loc"]))
-    return f"{place}: {fault['msg'].removeprefix('Value error, ')}"
+    return describe_fault(fault, fault["loc"][1:] or fault["loc"])
 
 
 def answer_errors_as_problems(app: FastAPI) -> None:

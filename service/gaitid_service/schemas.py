@@ -1,9 +1,21 @@
 """Field types and base classes that all domains' requests and replies share."""
 
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, WithJsonSchema
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    TypeAdapter,
+    ValidationError,
+    WithJsonSchema,
+)
+
+from gaitid_service.problems import Invalid
 
 _YEAR_3000 = 32_503_680_000
 
@@ -38,6 +50,7 @@ Line = Annotated[
     StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f]*$"),
 ]
 Note = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000, pattern=r"^[^\x00]*$")]
+_LINE = TypeAdapter(Line)
 
 
 class RequestBody(BaseModel):
@@ -50,3 +63,19 @@ class Reply(BaseModel):
     """Can be built from a row or dataclass with `model_validate`."""
 
     model_config = ConfigDict(from_attributes=True)
+
+
+def describe_fault(fault: Mapping[str, Any], place: Sequence[object]) -> str:
+    """One of pydantic's errors in a user's words."""
+    cause = fault["msg"].removeprefix("Value error, ")
+    if fault["type"] == "string_pattern_mismatch":
+        cause = "this is too long, or holds a line break or another character that is not allowed"
+    return f"{'.'.join(map(str, place))}: {cause}"
+
+
+def checked_line(text: str, what: str) -> str:
+    """For a `Line` that did not come through a request."""
+    try:
+        return _LINE.validate_python(text)
+    except ValidationError:
+        raise Invalid(f"a {what} must be one line of 1 to 200 characters") from None

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import structlog
 import uvicorn
 
 from gaitid_core.errors import GaitidError
@@ -12,6 +13,7 @@ from gaitid_service.app import create_app
 from gaitid_service.context import SiteContext
 
 _DRAIN_SECONDS = 10
+log = structlog.get_logger()
 
 
 class CannotServe(GaitidError):
@@ -53,6 +55,11 @@ class Server(uvicorn.Server):
         self.url = (
             f"{'https' if settings.tls_certificate else 'http'}://{host}:{self._socket.getsockname()[1]}"
         )
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        if self.started:
+            log.info("ready", url=self.url)
 
     def serve_until_stopped(self) -> None:
         with self._socket:

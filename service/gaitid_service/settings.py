@@ -1,7 +1,7 @@
 """Settings, from arguments and `GAITID_*` variables. A domain adds its own as a `SettingsGroup`."""
 
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Literal, TypeVar, cast
 
 from pydantic import Field, PrivateAttr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
@@ -67,6 +67,12 @@ class Settings(SettingsGroup):
     max_requests: int = Field(500, gt=0, description="HTTP requests in progress per replica.")
     min_free_bytes: int = Field(
         64 * MEBIBYTE, ge=0, description="With less free space in the data folder the service is not ready."
+    )
+    log_format: Literal["text", "json"] = Field(
+        "text", description="`text`, or `json` for one object a line."
+    )
+    log_level: Literal["debug", "info", "warning", "error"] = Field(
+        "info", description="The least that is logged."
     )
     demo: bool = Field(False, description="Marks the site as a demonstration with simulated people.")
 

@@ -1,5 +1,6 @@
 """Commands that run a site and manage access to it."""
 
+import shlex
 import sys
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -14,7 +15,11 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 token_commands = typer.Typer(help="Manage tokens for programs and sensors.", no_args_is_help=True)
+user_commands = typer.Typer(help="Manage dashboard logins.", no_args_is_help=True)
+audit_commands = typer.Typer(help="Check the audit log.", no_args_is_help=True)
+commands.add_typer(user_commands, name="user")
 commands.add_typer(token_commands, name="token")
+commands.add_typer(audit_commands, name="audit")
 
 DataDir = Annotated[
     Path | None, typer.Option(help="The site's data folder.", show_default="GAITID_DATA_DIR or ./gaitid-data")
@@ -39,12 +44,74 @@ def serve(
     port: Annotated[int | None, typer.Option(help="The port to listen on.", show_default="8000")] = None,
 ) -> None:
     """Run the service and its dashboard."""
+    from gaitid_core.measuring import warm_up
+    from gaitid_service.access.users import has_users
+    from gaitid_service.logs import configure_logs
     from gaitid_service.server import Server
 
     with site_at(data_dir, create=True, host=host, port=port) as site:
+        configure_logs(site.settings)
         server = Server(site)
-        print(f"Serving on {server.url}", file=sys.stderr)
+        print(
+            f"Starting on {server.url}. The first start compiles kernels and takes longer.", file=sys.stderr
+        )
+        if not has_users(site):
+            folder = shlex.quote(str(site.settings.data_dir))
+            print(
+                "Nobody can log in yet. Create the first user with:\n"
+                f"  gaitid user create NAME --role admin --data-dir {folder}",
+                flush=True,
+            )
+        warm_up()  # here, where Ctrl-C can interrupt a compilation
         server.serve_until_stopped()
+
+
+@user_commands.command("create")
+def create_user(name: str, role: Annotated[Role, typer.Option()], data_dir: DataDir = None) -> None:
+    """Add a dashboard login. The password is asked for, or read from standard input."""
+    from gaitid_service.access import users
+
+    with site_at(data_dir, create=True) as site:
+        user = users.create_user(site, COMMAND_LINE, name, role, _new_password())
+    print(f"Created the {user.role} {user.name}.")
+
+
+@user_commands.command("reset-password")
+def reset_password(name: str, data_dir: DataDir = None) -> None:
+    """Set a new password, and end the user's logins."""
+    from gaitid_service.access import users
+
+    with site_at(data_dir) as site:
+        user = users.change_user(site, COMMAND_LINE, users.id_of(site, name), password=_new_password())
+    print(f"Changed the password of {user.name}{', who is still disabled' if user.disabled else ''}.")
+
+
+@user_commands.command("disable")
+def disable_user(name: str, data_dir: DataDir = None) -> None:
+    """Refuse a user's logins, and close their websockets."""
+    from gaitid_service.access import users
+
+    with site_at(data_dir) as site:
+        users.change_user(site, COMMAND_LINE, users.id_of(site, name), disabled=True)
+
+
+@user_commands.command("enable")
+def enable_user(name: str, data_dir: DataDir = None) -> None:
+    """Let a disabled user log in again."""
+    from gaitid_service.access import users
+
+    with site_at(data_dir) as site:
+        users.change_user(site, COMMAND_LINE, users.id_of(site, name), disabled=False)
+
+
+@user_commands.command("list")
+def list_users(data_dir: DataDir = None) -> None:
+    """Print each user's role, state and name."""
+    from gaitid_service.access.tables import User
+
+    with site_at(data_dir) as site, site.db.read() as session:
+        for user in session.query(User).order_by(User.folded_name):
+            print(f"{user.role:8}  {'disabled' if user.disabled else 'enabled':8}  {user.name}")
 
 
 @token_commands.command("create")
@@ -54,3 +121,45 @@ def create_token(name: str, role: Annotated[Role, typer.Option()], data_dir: Dat
 
     with site_at(data_dir, create=True) as site:
         print(tokens.create_token(site, COMMAND_LINE, name, role)[1])
+
+
+@token_commands.command("list")
+def list_tokens(data_dir: DataDir = None) -> None:
+    """Print each token's id, role, state and name."""
+    from gaitid_service.access.tables import Token
+
+    with site_at(data_dir) as site, site.db.read() as session:
+        for token in session.query(Token).order_by(Token.created_at):
+            print(f"{token.id}  {token.role:8}  {'revoked' if token.revoked_at else 'valid':7}  {token.name}")
+
+
+@token_commands.command("revoke")
+def revoke_token(
+    token_id: Annotated[str, typer.Argument(help="From `gaitid token list`.")], data_dir: DataDir = None
+) -> None:
+    """Refuse a token from now on, and close its websockets."""
+    from gaitid_service.access import tokens
+
+    with site_at(data_dir) as site:
+        tokens.revoke_token(site, COMMAND_LINE, token_id)
+
+
+@audit_commands.command("verify")
+def verify_audit_log(
+    head: Annotated[
+        str | None, typer.Option(help="A head printed earlier, which must still be there.")
+    ] = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Look for edited, removed or cut-off entries, and print the newest as a head to keep elsewhere."""
+    from gaitid_service.audit.chain import verify
+
+    with site_at(data_dir) as site:
+        newest = verify(site, head)
+    print(f"The audit log is intact. Entries: {newest.number}\nHead: {newest}")
+
+
+def _new_password() -> str:
+    if sys.stdin.isatty():
+        return str(typer.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
+    return sys.stdin.readline().rstrip("\r\n")

@@ -28,10 +28,10 @@ class Photo(Base):
 
 class Enrollment(Base):
     __tablename__ = "enrollments"
-    __table_args__ = (UniqueConstraint("fingerprint"),)
+    __table_args__ = (UniqueConstraint("person_id", "fingerprint"),)
 
     id: Mapped[PrimaryId]
-    person_id: Mapped[str] = mapped_column(ForeignKey("people.id", ondelete="CASCADE"), index=True)
+    person_id: Mapped[str] = mapped_column(ForeignKey("people.id", ondelete="CASCADE"))
     sighting_id: Mapped[str | None] = mapped_column(index=True)
     fingerprint: Mapped[str]  # of the skeletons, to recognise a file that is sent again
     sensor_model: Mapped[str]

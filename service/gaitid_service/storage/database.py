@@ -3,7 +3,7 @@
 import threading
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 
 from filelock import FileLock, Timeout
 from sqlalchemy import Engine, exc, func, select
@@ -72,7 +72,9 @@ class Database:
             raise
         self.write_failure = None
         for action in session.info.get(_AFTER_COMMIT, ()):
-            action()
+            # The write stands whatever happens here, and background jobs make up for a missed action.
+            with suppress(*DATABASE_OUTAGES):
+                action()
 
     @contextmanager
     def sole(self, name: str) -> Iterator[bool]:

@@ -1,0 +1,90 @@
+"""Imports a roster: all of it or none, and importing it again changes nothing."""
+
+from sqlalchemy import insert, select, update
+
+from gaitid_service.access.principals import Actor
+from gaitid_service.alerts.settings import AlertSettings
+from gaitid_service.audit.chain import audit
+from gaitid_service.context import SiteContext
+from gaitid_service.events.publishing import emit
+from gaitid_service.people.changes import mark_changed
+from gaitid_service.people.records import changes_to, columns_of, record_of
+from gaitid_service.people.roster_file import read_roster
+from gaitid_service.people.schemas import LawfulBasis, NewPerson, PersonUpdate, RosterResult
+from gaitid_service.people.tables import Person
+from gaitid_service.problems import Invalid
+from gaitid_service.storage.base import new_id
+
+_MOST_WARNINGS = 100
+
+
+def import_roster(site: SiteContext, actor: Actor, data: bytes, basis: LawfulBasis | None) -> RosterResult:
+    roster = read_roster(data, site.settings.group(AlertSettings).time_zone)
+    with site.db.write() as session:
+        plan = _Plan(
+            {person.id: record_of(site, person) for person in session.scalars(select(Person))}, basis
+        )
+        for line, row in roster.items():
+            plan.add(line, row)
+        for statement, records in ((insert(Person), plan.created), (update(Person), plan.updated)):
+            if records:
+                session.execute(
+                    statement, [{"id": key, **columns_of(site, new)} for key, new in records.items()]
+                )
+        if plan.created or plan.updated:
+            mark_changed(site, session, *plan.created, *plan.updated)
+            emit(site, session, {"type": "roster"})
+        audit(site, session, actor, "roster.import", created=list(plan.created), updated=list(plan.updated))
+    return RosterResult(
+        created=len(plan.created),
+        updated=len(plan.updated),
+        unchanged=len(roster) - len(plan.created) - len(plan.updated),
+        warnings=plan.warnings[:_MOST_WARNINGS],
+    )
+
+
+class _Plan:
+    """Only an external id ties a row to a record: two people can share a name."""
+
+    def __init__(self, known: dict[str, NewPerson], basis: LawfulBasis | None) -> None:
+        self.created: dict[str, NewPerson] = {}
+        self.updated: dict[str, NewPerson] = {}
+        self.warnings: list[str] = []
+        self._known = known
+        self._basis = basis
+        self._names = {record.name.casefold() for record in known.values()}
+        self._ids = {
+            record.external_id.casefold(): key for key, record in known.items() if record.external_id
+        }
+        self._first_rows: dict[str, tuple[int, PersonUpdate]] = {}
+
+    def add(self, line: int, row: PersonUpdate) -> None:
+        external_id = (row.external_id or "").casefold()
+        if external_id:
+            first_line, first_row = self._first_rows.setdefault(external_id, (line, row))
+            if first_row != row:
+                raise Invalid(f"lines {first_line} and {line} differ but have the same external id")
+            if first_line != line:
+                return
+        if person_id := self._ids.get(external_id):
+            if changes := changes_to(self._known[person_id], row):
+                self.updated[person_id] = self._known[person_id].model_copy(update=changes)
+        else:
+            self._create(line, row)
+
+    def _create(self, line: int, row: PersonUpdate) -> None:
+        if row.name is None:
+            raise Invalid(f"line {line} has no name, and no external id of someone already known")
+        if row.name.casefold() in self._names:
+            if row.external_id is None:
+                self.warnings.append(f"Line {line} was skipped: its name is known and it has no external id.")
+                return
+            self.warnings.append(
+                f"Line {line} adds a second person of that name: merge them if they are one."
+            )
+        if not (row.lawful_basis or self._basis):
+            raise Invalid(f"line {line} has no lawful basis: add that column, or choose one for the import")
+        self.created[new_id()] = NewPerson(
+            **{"lawful_basis": self._basis, **row.model_dump(exclude_unset=True)}
+        )
+        self._names.add(row.name.casefold())
