@@ -88,7 +88,7 @@ def _hanging(forward_degrees: Floats, outward_degrees: float) -> Floats:
 def _feet(walker: Walker, anatomy: Anatomy, steps: Steps, path: Path, times: Floats) -> tuple[Floats, Floats]:
     distances, swing, vigour = steps.feet(times)
     headings = path.headings(distances)
-    raised = vigour * np.sin(np.pi * swing**0.7) ** 2  # the heel is highest early in the swing
+    raised = vigour * np.sin(np.pi * swing**0.8) ** 3  # the heel is highest early in the swing
     ankles = path.points(distances) + directions(headings)[1] * (_SIDES * walker["step_width"] / 2)[:, None]
     ankles[..., 1] = _ANKLE_HEIGHT + walker["foot_lift"] * raised
     toes = directions(headings - _SIDES * np.radians(walker["toe_out"]))[0]

@@ -12,7 +12,7 @@ from gaitid_sensors.simulator.walker import Walker
 Floats = NDArray[np.float64]
 
 _MARGIN_STEPS = 4  # before the first frame and after the last
-_SWING_SHARE = 0.92  # of the time between two footfalls
+_SWING_SHARE = 0.96  # of the time between two footfalls
 
 
 @dataclass(frozen=True, slots=True)
