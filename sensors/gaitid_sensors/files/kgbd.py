@@ -1,7 +1,6 @@
 """The Kinect Gait Biometry Dataset's text files: a line `Name;x;y;z` for each joint, from `Head` on."""
 
 import re
-from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -22,7 +21,7 @@ from gaitid_sensors.files.recording import (
 from gaitid_sensors.files.sources import lines
 from gaitid_sensors.files.tables import Header, column_key, whole_rows
 
-_JOINT_LINE = re.compile(r'\s*"?([A-Za-z][A-Za-z _-]{0,30})"?([;,\t|])[ "]*[-+]?[\d.,]')
+_JOINT_LINE = re.compile(r'\s*"?([A-Za-z][A-Za-z _-]{0,30})"?([;,\t|])')
 _NAMES = list(JOINT_SLOTS)
 _INDICES = {column_key(name): index for index, name in enumerate(_NAMES)}
 _INDICES["hipcentro"] = _INDICES["hipcenter"]
@@ -40,7 +39,9 @@ def find_joint_lines(data: bytes) -> Header | None:
 def read_kgbd(data: bytes, header: Header) -> Recording:
     numbers, warnings, values, labels = NumberReader(), [NO_TIMES], [], []
     for block in blocks(whole_rows(header.rows(data), len(header.names), warnings)):
-        labels.append(np.array([(line, _index(cells[0])) for line, cells in block], np.int32))
+        labels.append(
+            np.array([(line, _INDICES.get(column_key(cells[0]), -1)) for line, cells in block], np.int32)
+        )
         if (unknown := labels[-1][:, 1] < 0).any():
             line, cells = block[unknown.argmax()]
             raise UnreadableFile(f"line {line}: {quoted(cells[0])} is not a Kinect joint")
@@ -52,7 +53,12 @@ def read_kgbd(data: bytes, header: Header) -> Recording:
     check_joints(names, "the file")
     model = model_by_joints(names)
 
-    frames = np.cumsum(joints == joints[0]) - 1
+    heads = joints == _INDICES["head"]
+    if not heads[0]:
+        raise UnreadableFile(
+            f"line {line_numbers[0]} is the first joint, and each frame must start with Head"
+        )
+    frames = np.cumsum(heads) - 1
     check_row_count(frames[-1] + 1)
     cells_taken = frames * JOINT_COUNT + _SLOTS[joints]
     repeated = np.ones(len(joints), bool)
@@ -60,14 +66,9 @@ def read_kgbd(data: bytes, header: Header) -> Recording:
     if repeated.any():
         raise UnreadableFile(
             f"line {line_numbers[repeated.argmax()]} repeats {_NAMES[joints[repeated.argmax()]]} "
-            f"within a frame: each frame must start with {_NAMES[joints[0]]}"
+            "within a frame: each frame must start with Head"
         )
     positions = np.full((frames[-1] + 1, len(JOINT_NAMES[model]), 3), np.nan, np.float32)
     positions[frames, _SLOTS[joints]] = np.concatenate(values)
     skeletons = assemble(np.arange(len(positions)) / KINECT_FPS, positions, model, warnings)
     return Recording(skeletons, tuple(warnings), Format.KGBD)
-
-
-@lru_cache(maxsize=64)
-def _index(name: str) -> int:
-    return _INDICES.get(column_key(name), -1)

@@ -6,13 +6,17 @@ import numpy as np
 
 from gaitid_core.joints import JOINT_COUNT, SensorModel
 from gaitid_sensors.files.columns import AXES
-from gaitid_sensors.files.errors import UnreadableFile
+from gaitid_sensors.files.errors import FileTooLarge, UnreadableFile
 from gaitid_sensors.files.matlab import load_variable
 from gaitid_sensors.files.recording import KINECT_FPS, Format, Recording, assemble, narrowed
+
+MAX_FRAMES = 10_000
 
 
 def read_ks20(data: bytes, max_bytes: int) -> Recording:
     frames = _each(load_variable(data, "gc", max_bytes))
+    if len(frames) > MAX_FRAMES:
+        raise FileTooLarge(f"`gc` has more than the limit of {MAX_FRAMES:,} frames")
     positions = np.zeros((len(frames), JOINT_COUNT, 3))
     for index, frame in enumerate(frames):
         try:

@@ -1,5 +1,6 @@
 """Manifests: tables of labelled recordings."""
 
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def read_manifest(path: Path) -> list[ManifestEntry]:
             raise UnreadableFile(f"{path}: line {row.line}: {quoted(cells['file'])} is not a file name")
         entry = ManifestEntry(
             file=path.parent / cells["file"].replace("\\", "/"),
-            person=cells["person"],
+            person=unicodedata.normalize("NFC", cells["person"]),
             walk=cells.get("walk") or None,
             sensor=cells.get("sensor") or None,
             split=cells.get("split", "").lower() or None,

@@ -10,7 +10,7 @@ from typing import Any
 
 from gaitid_sensors.files.errors import FileTooLarge, UnreadableFile
 
-MAX_MATLAB_BYTES = 32_000_000  # unpacked; one gait cycle takes under 1 MB
+MAX_MATLAB_BYTES = 16_000_000  # unpacked: about a thousand frames, where a gait cycle has forty
 _HEADER_BYTES = 128
 _VERSION_5 = b"\x00\x01IM"
 _MATRIX, _COMPRESSED = 14, 15

@@ -6,6 +6,7 @@ from itertools import chain, islice
 from operator import itemgetter
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 
 from gaitid_sensors.files.errors import UnreadableFile, quoted
@@ -46,7 +47,7 @@ class NumberReader:
                 self._first_with[mark] = describe(next(i for i, cell in enumerate(cells) if mark in cell))
         plain = [cell.replace(",", ".") for cell in cells] if "," in joined else cells
         try:
-            values = np.array(plain if all(plain) else [cell or "nan" for cell in plain], np.float64)
+            values = _parse_plain(plain)
         except ValueError:
             spelt = {cell: _number(cell, words or {}) for cell in set(plain)}
             numbers = [spelt[cell] for cell in plain]
@@ -78,6 +79,14 @@ class NumberReader:
                 f"which must be a whole number from 0 to {highest}"
             )
         return values.astype(np.uint8)
+
+
+def _parse_plain(cells: list[str]) -> NDArray[np.float64]:
+    """Nearly every file's numbers are valid JSON, and orjson reads them three times as fast as NumPy."""
+    text = ",".join(cells if all(cells) else [cell or "nan" for cell in cells]).encode().lower()
+    if text.translate(None, b"0123456789.,+-e na"):
+        raise ValueError("not only numbers")
+    return np.array(orjson.loads(b"[%b]" % text.replace(b"nan", b"null")), np.float64).reshape(len(cells))
 
 
 def _number(cell: str, words: Mapping[str, int]) -> float | None:

@@ -40,7 +40,7 @@ def check_row_count(count: int) -> None:
 
 def have_bodies(positions: NDArray[np.float32]) -> NDArray[np.bool_]:
     """Recorders also write rows of zeros or NaN, for frames and body slots with nobody in them."""
-    return np.asarray((~np.isnan(positions).any(axis=2) & positions.any(axis=2)).any(axis=1))
+    return np.asarray(np.any(np.abs(positions) @ np.ones(3, np.float32) > 0, axis=1))
 
 
 def assemble(

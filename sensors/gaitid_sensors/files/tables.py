@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -130,6 +131,7 @@ def whole_rows(rows: Iterator[Cells], width: int, warnings: list[str]) -> Iterat
             )
 
 
+@lru_cache(maxsize=256)
 def column_key(name: str) -> str:
     """The same for `ShoulderLeft.X`, `SHOULDER_LEFT_X` and `Shoulder left x (m)`."""
     return _IGNORED_IN_NAMES.sub("", name).casefold()
@@ -142,5 +144,5 @@ def as_text_cell(text: str) -> str:
 
 def as_typed(cell: str) -> str:
     """Undoes `as_text_cell`, and drops spaces around the value."""
-    text = cell.strip()
+    text = cell.strip().replace("\N{NO-BREAK SPACE}", " ")
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

@@ -1,7 +1,10 @@
 """Writes the skeleton CSV, such that reading it gives the same rows."""
 
 import csv
+import gzip
 import io
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TextIO
 
 import numpy as np
@@ -35,9 +38,20 @@ def write_csv(skeletons: Skeletons, file: TextIO, *, header: bool = True) -> Non
         )
 
 
+def save_csv(skeletons: Skeletons, path: Path) -> None:
+    """Gzipped if the name ends in .gz. The file appears whole or not at all."""
+    if not path.parent.is_dir():
+        raise FileNotFoundError(f"there is no folder {path.parent}")
+    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    with TemporaryDirectory(dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        with opener(draft, "wt", encoding="utf-8", newline="") as file:
+            write_csv(skeletons, file)
+        draft.replace(path)
+
+
 def _label(track_id: str, sensor_model: str) -> str:
     cells = io.StringIO()
     # Quoted even without a comma: a spreadsheet that splits on semicolons must not find a formula inside.
-    quoting = csv.QUOTE_MINIMAL if track_id.isalnum() else csv.QUOTE_ALL
-    csv.writer(cells, quoting=quoting, lineterminator="").writerow([as_text_cell(track_id)])
-    return f"{cells.getvalue()},{sensor_model}"
+    csv.writer(cells, quoting=csv.QUOTE_ALL, lineterminator="").writerow([as_text_cell(track_id)])
+    return f"{track_id if track_id.isalnum() else cells.getvalue()},{sensor_model}"

@@ -22,7 +22,7 @@ class Check:
 
 def diagnose(seconds: float = SILENCE_SECONDS) -> list[Check]:
     """The steps that pass, then the first that fails, if one does. Waits up to `seconds` for frames."""
-    checks = []
+    checks: list[Check] = []
     for step, attempt, detail in (
         ("Platform", check_platform, "64-bit Windows"),
         ("Packages", find_definitions, "pykinect2 and comtypes are installed"),
