@@ -11,6 +11,9 @@ from gaitid_core.skeletons import Skeletons
 
 # A track whose time goes back further than this has had its clock reset; less is a row out of order.
 _RESET_SECONDS = 1.0
+# Recordings leave out the frames in which nobody is seen, but those are what ends a pass.
+_EMPTY_FRAME_SECONDS = 0.5
+_MAX_EMPTY_FRAMES = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +46,12 @@ def frames_of(skeletons: Skeletons) -> Iterator[Frame]:
     ordered = ordered[fresh]
     times, starts = np.unique(ordered["time"], return_index=True)
     tracks = ordered["track"].tolist()
+    nobody = Skeletons(ordered[:0], (), skeletons.sensor_model)
+    previous = float(times[0]) if len(times) else 0.0
     for seconds, (start, stop) in zip(times.tolist(), pairwise([*starts, len(ordered)]), strict=True):
+        for step in range(1, min(int((seconds - previous) / _EMPTY_FRAME_SECONDS), _MAX_EMPTY_FRAMES)):
+            yield Frame(previous + step * _EMPTY_FRAME_SECONDS, nobody)
+        previous = seconds
         # Each frame names only its own bodies, however many tracks the recording has.
         rows = ordered[start:stop]
         rows["track"] = range(len(rows))

@@ -35,8 +35,16 @@ class Batch(NamedTuple):
     lost: int
     start: float
     end: float
-    track_ids: list[str]  # one for each row
+    times: list[float]  # one for each row
+    track_ids: list[str]  # likewise
     rows: bytes
+
+    def part(self, first_row: int, stop_row: int) -> "Batch":
+        return self._replace(
+            times=self.times[first_row:stop_row],
+            track_ids=self.track_ids[first_row:stop_row],
+            rows=self.rows[first_row * ROW.itemsize : stop_row * ROW.itemsize],
+        )
 
 
 def encode(sequence: int, frames: Sequence[Frame]) -> bytes:
@@ -79,19 +87,20 @@ def decode(message: bytes) -> Batch:
         raise MalformedMessage("the track ids are not UTF-8") from error
     if len(track_ids) != row_count:
         raise MalformedMessage(f"the message has {row_count} rows but {len(track_ids)} lines of track ids")
-    batch = Batch(sequence, frames, lost, start, end, track_ids, message[_HEADER.size : ids_at])
-    _check_rows(batch)
-    return batch
+    rows = message[_HEADER.size : ids_at]
+    times = _checked_times(rows, track_ids, start, end)
+    return Batch(sequence, frames, lost, start, end, times, track_ids, rows)
 
 
-def _check_rows(batch: Batch) -> None:
-    previous_time, previous_id, bodies = batch.start, "", 0
+def _checked_times(rows: bytes, track_ids: list[str], start: float, end: float) -> list[float]:
+    times = []
+    previous_time, previous_id, bodies = start, "", 0
     for track_id, (time, x, y, z, w, states, edges) in zip(
-        batch.track_ids, _CHECKED.iter_unpack(batch.rows), strict=True
+        track_ids, _CHECKED.iter_unpack(rows), strict=True
     ):
         if not (0 < len(track_id.encode()) <= MAX_TRACK_ID_BYTES and track_id.isprintable()):
             raise MalformedMessage(f"a track id must be 1 to {MAX_TRACK_ID_BYTES} bytes of printable text")
-        if previous_time < time <= batch.end:
+        if previous_time < time <= end:
             bodies = 1
         elif time == previous_time and track_id > previous_id:
             bodies += 1
@@ -104,6 +113,8 @@ def _check_rows(batch: Batch) -> None:
         if not abs(x) + abs(y) + abs(z) + abs(w) < 4 * MAX_METRES:
             raise MalformedMessage("the floor plane must be four numbers of a plausible size")
         previous_time, previous_id = time, track_id
+        times.append(time)
+    return times
 
 
 def skeletons_of(batches: Sequence[Batch], sensor_model: SensorModel) -> Skeletons:

@@ -1,0 +1,156 @@
+"""Frames that the service has not yet acknowledged, kept where they outlive the agent."""
+
+import sqlite3
+import threading
+import time
+import uuid
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from gaitid_core.errors import GaitidError
+from gaitid_core.joints import SensorModel
+
+DEFAULT_MAX_BYTES = 1024**3
+
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+PRAGMA secure_delete = ON;
+CREATE TABLE IF NOT EXISTS epochs (
+    number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT, sensor_model TEXT, wall_origin REAL,
+    source TEXT UNIQUE, next INTEGER DEFAULT 0, ended INTEGER DEFAULT 0, delivered INTEGER DEFAULT 0
+);
+CREATE TABLE IF NOT EXISTS messages (
+    epoch INTEGER, next INTEGER, frames INTEGER, data BLOB, PRIMARY KEY (epoch, next)
+);
+-- A device's epoch cannot go on after a restart, but a recording's can.
+UPDATE epochs SET ended = 1 WHERE source IS NULL;
+"""
+_EPOCH = "SELECT number, id, sensor_model, wall_origin, next, ended FROM epochs"
+
+
+class SpoolUnusable(GaitidError):
+    """The spool's folder is taken or damaged."""
+
+
+@dataclass(frozen=True, slots=True)
+class Epoch:
+    """An unbroken run of one sensor clock, whose frames are numbered from 0."""
+
+    number: int
+    id: str
+    sensor_model: SensorModel
+    wall_origin: float  # this computer's time when the sensor's clock read zero
+    next: int
+    ended: bool
+
+
+class Spool:
+    """A queue of messages, oldest epoch first, for one thread that adds and one that sends."""
+
+    def __init__(self, folder: Path | None, max_bytes: int = DEFAULT_MAX_BYTES) -> None:
+        """Without a folder, the spool is in memory."""
+        self.max_bytes = max_bytes
+        self.dropped = 0
+        self._lock = threading.RLock()
+        self._steady_origins: dict[int, float] = {}
+        with ExitStack() as resources:
+            try:
+                if folder:
+                    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                    resources.enter_context(FileLock(folder / "lock", timeout=0, thread_local=False))
+                    (folder / "spool.db").touch(mode=0o600)
+                self._db = sqlite3.connect(
+                    folder / "spool.db" if folder else ":memory:", check_same_thread=False
+                )
+                resources.callback(self._db.close)
+                self._db.executescript(_SCHEMA)
+            except Timeout as error:
+                raise SpoolUnusable(f"another sensor process is using the spool in {folder}") from error
+            except sqlite3.DatabaseError as error:
+                raise SpoolUnusable(f"the spool in {folder} cannot be opened: {error}") from error
+            self.close = resources.pop_all().close
+        totals = self._db.execute("SELECT total(frames), total(length(data)) FROM messages").fetchone()
+        self.frames, self.bytes = map(int, totals)
+
+    def begin(self, sensor_model: SensorModel, clock: float, source: str | None = None) -> Epoch:
+        """Start an epoch whose clock reads `clock` now. `source` names the recording that it plays."""
+        with self._lock, self._db:
+            self._db.execute(
+                "INSERT INTO epochs (id, sensor_model, wall_origin, source) VALUES (?, ?, ?, ?)",
+                (uuid.uuid4().hex, sensor_model, time.time() - clock, source),
+            )
+            epoch = self._epoch("WHERE number = last_insert_rowid()")
+            assert epoch
+            self._steady_origins[epoch.number] = time.monotonic() - clock
+            return epoch
+
+    def clock(self, epoch: Epoch) -> float:
+        """What the epoch's clock would read now. Only spans of this computer's time count, never its date."""
+        if epoch.number in self._steady_origins:
+            return time.monotonic() - self._steady_origins[epoch.number]
+        return time.time() - epoch.wall_origin
+
+    def playing(self, source: str) -> Epoch | None:
+        return self._epoch("WHERE source = ?", source)
+
+    def oldest(self) -> Epoch | None:
+        return self._epoch("WHERE NOT delivered ORDER BY number")
+
+    def append(self, epoch: Epoch, next_sequence: int, frames: int, message: bytes) -> None:
+        """Add a message, and drop the oldest ones if that overfills the spool."""
+        with self._lock, self._db:
+            self._db.execute(
+                "INSERT INTO messages VALUES (?, ?, ?, ?)", (epoch.number, next_sequence, frames, message)
+            )
+            self._db.execute("UPDATE epochs SET next = ? WHERE number = ?", (next_sequence, epoch.number))
+            self.frames += frames
+            self.bytes += len(message)
+            while self.bytes > self.max_bytes:
+                first = self._db.execute("SELECT epoch, next FROM messages ORDER BY epoch, next LIMIT 1")
+                self.dropped += self._remove(*first.fetchone())
+
+    def end(self, epoch: Epoch) -> None:
+        with self._lock, self._db:
+            self._db.execute("UPDATE epochs SET ended = 1 WHERE number = ?", (epoch.number,))
+
+    def messages(self, epoch: Epoch, sequence: int) -> list[tuple[int, bytes]]:
+        """The first few messages with frames from `sequence` on, each with the sequence that follows it."""
+        with self._lock:
+            return self._db.execute(
+                "SELECT next, data FROM messages WHERE epoch = ? AND next > ? ORDER BY next LIMIT 32",
+                (epoch.number, sequence),
+            ).fetchall()
+
+    def acknowledge(self, epoch: Epoch, next_sequence: int) -> None:
+        with self._lock, self._db:
+            self._remove(epoch.number, next_sequence)
+
+    def retire(self, epoch: Epoch) -> None:
+        """Be done with an epoch. A recording's is remembered, so that a rerun does not play it again."""
+        with self._lock, self._db:
+            self._remove(epoch.number, 2**63 - 1)
+            self._db.execute("UPDATE epochs SET ended = 1, delivered = 1 WHERE number = ?", (epoch.number,))
+            self._db.execute("DELETE FROM epochs WHERE number = ? AND source IS NULL", (epoch.number,))
+            self._steady_origins.pop(epoch.number, None)
+
+    def forget_recordings(self) -> None:
+        with self._lock, self._db:
+            self._db.execute("DELETE FROM epochs WHERE delivered")
+
+    def _remove(self, epoch_number: int, next_sequence: int) -> int:
+        rows = ("FROM messages WHERE epoch = ? AND next <= ?", (epoch_number, next_sequence))
+        totals = self._db.execute(f"SELECT total(frames), total(length(data)) {rows[0]}", rows[1]).fetchone()
+        self._db.execute(f"DELETE {rows[0]}", rows[1])
+        frames, size = map(int, totals)
+        self.frames -= frames
+        self.bytes -= size
+        return frames
+
+    def _epoch(self, clause: str, *values: str) -> Epoch | None:
+        with self._lock:
+            row = self._db.execute(f"{_EPOCH} {clause} LIMIT 1", values).fetchone()
+        return row and Epoch(row[0], row[1], SensorModel(row[2]), row[3], row[4], bool(row[5]))
