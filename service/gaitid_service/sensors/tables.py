@@ -21,6 +21,7 @@ class Sensor(Base):
     sensor_model: Mapped[str | None]
     status: Mapped[str] = mapped_column(default=Status.OFFLINE.value)
     occupied: Mapped[bool] = mapped_column(default=False)
+    returned_at: Mapped[float | None]  # when it last stopped being offline
     heard_at: Mapped[float | None]
     frame_at: Mapped[float | None]  # when a frame last arrived
     fps: Mapped[float] = mapped_column(default=0.0)

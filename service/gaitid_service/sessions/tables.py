@@ -1,7 +1,10 @@
-from sqlalchemy import BigInteger, ForeignKey, Index, Integer
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import BigInteger, ForeignKey, Index, Integer, select
+from sqlalchemy.orm import Mapped, column_property, mapped_column
 
+from gaitid_service.sensors.tables import Sensor
 from gaitid_service.storage.base import Base, PrimaryId
+
+LONGEST_SESSION = 2 * 3600.0
 
 
 class Epoch(Base):
@@ -20,6 +23,7 @@ class Epoch(Base):
     session_id: Mapped[str | None]
     open_since: Mapped[float | None]  # the start of the oldest pass that more frames could continue
     unattended_at: Mapped[float | None] = mapped_column(index=True)  # when to end those passes anyway
+    written_at: Mapped[float]
     ended: Mapped[bool] = mapped_column(default=False)
 
 
@@ -38,6 +42,7 @@ class RecordedSession(Base):
     clock_offset: Mapped[float]
     method: Mapped[str]
     stranger_rate: Mapped[float]
+    sensor: Mapped[str] = column_property(select(Sensor.name).where(Sensor.id == sensor_id).scalar_subquery())
 
 
 class Chunk(Base):
