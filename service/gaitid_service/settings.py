@@ -85,6 +85,9 @@ class Settings(SettingsGroup):
     def group(self, kind: type[Group]) -> Group:
         return cast(Group, self._groups[kind])
 
+    def all_values(self) -> dict[str, Any]:
+        return {name: value for group in (self, *self._groups.values()) for name, value in group}
+
 
 def settings_groups() -> list[type[SettingsGroup]]:
     """Every group that a domain defines."""

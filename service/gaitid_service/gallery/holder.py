@@ -3,11 +3,11 @@
 import threading
 import time
 
-from gaitid_core.gallery import Gallery
-from gaitid_core.model import Model
 from sqlalchemy import select
 
 from gaitid_core.errors import InvalidFormat
+from gaitid_core.gallery import Gallery
+from gaitid_core.model import Model
 from gaitid_service.context import SiteContext
 from gaitid_service.gallery.loading import Enrolled, all_walks, is_active, load_enrolled
 from gaitid_service.gallery.models import newest_model

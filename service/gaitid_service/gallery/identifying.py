@@ -1,12 +1,11 @@
 """Identifies the walkers in an uploaded recording."""
 
+from gaitid_core.errors import NoWalking, SeveralWalkers
 from gaitid_core.explaining import explain
 from gaitid_core.gallery import Gallery
-from gaitid_core.scene import identify
-
-from gaitid_core.errors import NoWalking, SeveralWalkers
 from gaitid_core.measuring import measure
 from gaitid_core.results import Method, Track
+from gaitid_core.scene import identify
 from gaitid_core.skeletons import Skeletons
 from gaitid_sensors.files import Recording
 from gaitid_service.access.principals import Actor

@@ -5,9 +5,9 @@ import time
 from functools import partial
 from importlib.metadata import version as installed_version
 
-from gaitid_core.model import fit_model
 from sqlalchemy import delete
 
+from gaitid_core.model import fit_model
 from gaitid_core.walks import FEATURE_VERSION
 from gaitid_service.access.principals import SYSTEM, Actor
 from gaitid_service.audit.chain import audit

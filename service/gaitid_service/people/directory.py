@@ -6,10 +6,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from operator import attrgetter
 
-from gaitid_core.advice import next_context
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from gaitid_core.advice import next_context
 from gaitid_core.contexts import Context
 from gaitid_service.context import SiteContext
 from gaitid_service.people.changes import changed_since, latest_revision

@@ -3,12 +3,12 @@
 import time
 from collections.abc import Sequence
 
-from gaitid_core.advice import advise
-from gaitid_core.gallery import Gallery
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from gaitid_core.advice import advise
 from gaitid_core.errors import NoWalking
+from gaitid_core.gallery import Gallery
 from gaitid_core.measuring import measure
 from gaitid_core.skeletons import Skeletons
 from gaitid_core.walks import Walk

@@ -20,7 +20,7 @@ def last_seen(site: SiteContext, person_ids: Sequence[str]) -> dict[str, float |
     latest = select(func.max(Sighting.start)).where(Sighting.identity_id == Person.id).scalar_subquery()
     with site.db.read() as session:
         rows = session.execute(select(Person.id, latest).where(Person.id.in_(person_ids)))
-        return {person_id: start for person_id, start in rows}
+        return dict(rows.all())
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from gaitid_service.storage.base import find
 
 
 def merge_people(site: SiteContext, actor: Actor, person_id: str, duplicate_id: str) -> None:
-    """The kept record gains the other's walks, history and tags, and its photo and external id if it has none."""
+    """The kept record gains the walks, history and tags, and any photo or external id that it lacks."""
     if person_id == duplicate_id:
         raise Invalid("duplicate_id: a person cannot be merged with themselves")
     with site.db.write() as session:

@@ -1,7 +1,7 @@
 """Reads a roster as a personnel system or a spreadsheet saves it."""
 
 import re
-from datetime import datetime, time, timedelta, tzinfo
+from datetime import MAXYEAR, datetime, time, timedelta, tzinfo
 from typing import Any
 
 from dateutil import parser as dates
@@ -73,5 +73,5 @@ def _expiry(text: str, zone: tzinfo) -> float:
         raise ValueError(f"the expiry {text[:40]!r} is not a date: write it as 2030-01-31") from None
     if moment != other or str(moment.year) not in text:
         raise ValueError(f"the expiry {text[:40]!r} can be read in more than one way: write it as 2030-01-31")
-    whole_day = moment.time() == time() and moment.tzinfo is zone and moment.year < datetime.max.year
+    whole_day = moment.time() == time() and moment.tzinfo is zone and moment.year < MAXYEAR
     return (moment + timedelta(days=whole_day)).timestamp()

@@ -52,7 +52,7 @@ class NewPerson(RequestBody):
     name: Line
     lawful_basis: LawfulBasis
     external_id: ExternalId = Field(None, description="Their id in another system, such as a badge number")
-    tags: Tags = []
+    tags: Tags = Field([])
     expires_at: Timestamp | None = Field(None, description="From then on they are not matched")
     left: bool = False
     simulated: bool = False
@@ -117,10 +117,10 @@ class PeopleSummary(Reply):
 
 
 class RosterResult(Reply):
-    created: int = 0
-    updated: int = 0
-    unchanged: int = 0
-    warnings: list[str] = []
+    created: int
+    updated: int
+    unchanged: int
+    warnings: list[str]
 
 
 class AdviceReply(Reply):

@@ -8,7 +8,7 @@ from gaitid_core.skeletons import ROW, Skeletons
 
 
 def pack_skeletons(skeletons: Skeletons) -> bytes:
-    """A line of JSON, then the rows with joints as changes since the row before, byte column by byte column."""
+    """A line of JSON, then the rows column by column, with joints as changes since the row before."""
     rows = skeletons.rows.copy()
     rows["joints"][1:] -= skeletons.rows["joints"][:-1]  # wraps around, and is undone exactly
     columns = rows.view(np.uint8).reshape(-1, ROW.itemsize).T
