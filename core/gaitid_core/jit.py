@@ -14,13 +14,15 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Every fast-math flag except those that assume there is no NaN or infinity.
 _FASTMATH = {"nsz", "arcp", "contract", "afn", "reassoc"}
+_SHARED = ("joints", "skeletons", "cycles", "contexts", "gait/layout", "gait/marks")  # constants for kernels
+_OPTIONS = {"fastmath": _FASTMATH, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 @cache
 def _cache_folder(package: Path) -> str:
     # Numba notices an edit to a kernel's own file only, not to a kernel or constant that it uses.
     sources = [*sorted(package.glob("*.py")), Path(__file__)]
-    sources += [Path(__file__).with_name(f"{name}.py") for name in ("joints", "skeletons", "cycles")]
+    sources += [Path(__file__).parent / f"{name}.py" for name in _SHARED]
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:16]
     root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("gaitid")
     return str(Path(root) / f"kernels-{digest}")
@@ -31,7 +33,17 @@ def kernel(function: Function) -> Function:
     previous = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = _cache_folder(Path(function.__code__.co_filename).parent)
     try:
-        compiled = numba.njit(cache=True, nogil=True, fastmath=_FASTMATH, error_model="numpy")(function)
+        compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = previous
     return cast(Function, compiled)
+
+
+def inline(function: Function) -> Function:
+    """A helper of a few lines that only kernels may call, compiled into them."""
+    return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def stage(function: Function) -> Function:
+    """A named part of one kernel. Merged before compiling, it is optimised once, not once per caller."""
+    return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))

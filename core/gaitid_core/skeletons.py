@@ -112,6 +112,13 @@ class Skeletons:
     def times(self) -> NDArray[np.float64]:
         return np.asarray(self.rows["time"], dtype=np.float64)
 
+    @property
+    def kernel_rows(self) -> NDArray[np.void]:
+        """The rows in the one memory layout that the kernels are compiled for."""
+        rows = np.ascontiguousarray(self.rows).view()
+        rows.flags.writeable = False
+        return rows
+
     def metres(self) -> NDArray[np.float64]:
         """Positions of shape (rows, 25, 3), with NaN for missing joints."""
         joints = np.asarray(self.rows["joints"], dtype=np.float64)

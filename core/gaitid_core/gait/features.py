@@ -1,0 +1,67 @@
+"""The default method's features of a window of poses, in the order of `layout.FEATURES`."""
+
+import math
+
+import numpy as np
+
+from gaitid_core.gait.anatomy import IS_OPTIONAL, PARENT
+from gaitid_core.gait.layout import BODY_FEATURES, BONE_COUNT, GAIT_FEATURES, PLACED, SPANS, TORSO
+from gaitid_core.gait.poses import CYCLE_POSES, gap
+from gaitid_core.gait.vectors import Floats, mean_and_spread
+from gaitid_core.jit import kernel
+
+COORDINATES, SPAN_COUNT = 3 * len(PLACED), len(SPANS)
+EXTREMES = BODY_FEATURES + 5 * COORDINATES
+_PHASE = 2 * np.pi * np.arange(CYCLE_POSES) / CYCLE_POSES
+WAVES = np.array(
+    [wave(n * _PHASE) * 2 / CYCLE_POSES for n in (1, 2) for wave in (np.cos, np.sin)], np.float32
+)
+
+
+@kernel
+def body_features(poses: Floats, out: Floats) -> Floats:
+    """Write the mean of each distance and coordinate, and return their signals."""
+    count = poses.shape[2]
+    signals = np.empty((BODY_FEATURES, count), np.float32)
+    for span in range(SPAN_COUNT):
+        start, end = SPANS[span, 0], SPANS[span, 1]
+        for pose in range(count):
+            signals[span, pose] = gap(poses, pose, start, end)
+    middle = np.zeros((3, count), np.float32)
+    for joint in TORSO:
+        for axis in range(3):
+            for pose in range(count):
+                middle[axis, pose] += poses[joint, axis, pose] * np.float32(1 / len(TORSO))
+    for place in range(len(PLACED)):
+        joint = PLACED[place]
+        for axis in range(3):
+            signal = SPAN_COUNT + 3 * place + axis
+            if IS_OPTIONAL[joint]:
+                for pose in range(count):
+                    signals[signal, pose] = poses[joint, axis, pose] - poses[PARENT[joint], axis, pose]
+            else:
+                for pose in range(count):
+                    signals[signal, pose] = poses[joint, axis, pose] - middle[axis, pose]
+    for signal in range(BODY_FEATURES):
+        out[signal] = mean_and_spread(signals, signal)[0]
+    return signals
+
+
+@kernel
+def gait_features(poses: Floats, seconds: float, out: Floats) -> None:
+    signals = body_features(poses, out)
+    for coordinate in range(COORDINATES):
+        signal = SPAN_COUNT + coordinate
+        out[BODY_FEATURES + coordinate] = mean_and_spread(signals, signal)[1]
+        for wave in range(len(WAVES)):
+            total = np.float32(0.0)
+            for pose in range(CYCLE_POSES):
+                total += WAVES[wave, pose] * signals[signal, pose]
+            out[BODY_FEATURES + (wave + 1) * COORDINATES + coordinate] = total
+    for reach in range(SPAN_COUNT - BONE_COUNT):
+        least = most = signals[BONE_COUNT + reach, 0]
+        for pose in range(CYCLE_POSES):
+            value = signals[BONE_COUNT + reach, pose]
+            least, most = min(least, value), max(most, value)
+        out[EXTREMES + reach], out[EXTREMES + SPAN_COUNT - BONE_COUNT + reach] = least, most
+    out[GAIT_FEATURES - 1] = math.log(seconds)

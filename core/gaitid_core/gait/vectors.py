@@ -1,0 +1,85 @@
+"""Three-dimensional vectors as tuples, which cost a kernel no allocation."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gaitid_core.jit import inline
+
+Vector = tuple[float, float, float]
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+
+
+@inline
+def at(frames: Floats, frame: int, joint: int) -> Vector:
+    return (
+        np.float64(frames[frame, joint, 0]),
+        np.float64(frames[frame, joint, 1]),
+        np.float64(frames[frame, joint, 2]),
+    )
+
+
+@inline
+def add(a: Vector, b: Vector) -> Vector:
+    return a[0] + b[0], a[1] + b[1], a[2] + b[2]
+
+
+@inline
+def sub(a: Vector, b: Vector) -> Vector:
+    return a[0] - b[0], a[1] - b[1], a[2] - b[2]
+
+
+@inline
+def scale(a: Vector, factor: float) -> Vector:
+    return a[0] * factor, a[1] * factor, a[2] * factor
+
+
+@inline
+def dot(a: Vector, b: Vector) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@inline
+def cross(a: Vector, b: Vector) -> Vector:
+    return a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+
+
+@inline
+def norm(a: Vector) -> float:
+    return math.sqrt(dot(a, a))
+
+
+@inline
+def unit(a: Vector) -> Vector:
+    return scale(a, 1.0 / max(norm(a), 1e-9))
+
+
+@inline
+def flatten(a: Vector, up: Vector) -> Vector:
+    """The part of `a` that is level."""
+    return sub(a, scale(up, dot(a, up)))
+
+
+@inline
+def span(frames: Floats, frame: int, start: int, end: int) -> Vector:
+    return sub(at(frames, frame, end), at(frames, frame, start))
+
+
+@inline
+def distance(frames: Floats, frame: int, start: int, end: int) -> float:
+    return norm(span(frames, frame, start, end))
+
+
+@inline
+def mean_and_spread(signals: Floats, signal: int) -> tuple[np.float32, np.float32]:
+    """The mean and standard deviation of one row."""
+    total = squares = np.float32(0.0)
+    count = np.float32(signals.shape[1])
+    for column in range(signals.shape[1]):
+        total += signals[signal, column]
+    mean = total / count
+    for column in range(signals.shape[1]):
+        squares += (signals[signal, column] - mean) * (signals[signal, column] - mean)
+    return mean, np.sqrt(squares / count)
