@@ -1,0 +1,112 @@
+"""An immutable snapshot of who is enrolled, ready for scoring."""
+
+import copy
+from collections.abc import Iterable, Sequence
+
+from gaitid_core.bayes.templates import probe_of, templates_of
+from gaitid_core.deciding import Verdict, nearest, weigh
+from gaitid_core.model import Model, by_person, paper_samples
+from gaitid_core.results import DEFAULT_STRANGER_RATE, MAX_CANDIDATES, Candidate, Method
+from gaitid_core.tiers import Member, Tier
+from gaitid_core.walks import Enrollment, Walk, add_contexts
+
+# Up to this size the gallery centres itself at each change, so that it is safe before any refit.
+SELF_CENTRED_PEOPLE = 12
+MAX_RECENT_PEOPLE = 128
+
+
+class Gallery:
+    """Changes go into a small tier of recent people; the large tier is shared between snapshots."""
+
+    def __init__(
+        self,
+        model: Model,
+        enrollments: Iterable[Enrollment] = (),
+        *,
+        revision: int = 0,
+        model_version: int = 0,
+    ) -> None:
+        self.model, self.revision, self.model_version = model, revision, model_version
+        people = by_person(list(enrollments))
+        self._enrollments = people if len(people) <= SELF_CENTRED_PEOPLE else None
+        if self._enrollments:
+            self.centring = model.centred_on([one for walks in people.values() for one in walks])
+        else:
+            self.centring = model.centring
+        self._settle({person: self._member(walks) for person, walks in people.items()})
+
+    def _member(self, enrollments: Sequence[Enrollment]) -> Member:
+        walks = [one.walk for one in enrollments]
+        contexts = add_contexts(walk.contexts for walk in walks)
+        return Member(templates_of(walks, self.centring), paper_samples(enrollments), contexts)
+
+    def _settle(self, members: dict[str, Member]) -> None:
+        self._settled, self._recent = Tier(members, self.model), Tier({}, self.model)
+        self._outdated: frozenset[str] = frozenset()  # in the settled tier, but changed or removed since
+
+    def __len__(self) -> int:
+        return len(self._settled.members) - len(self._outdated) + len(self._recent.members)
+
+    def __contains__(self, person_id: object) -> bool:
+        return isinstance(person_id, str) and self.member(person_id) is not None
+
+    def member(self, person_id: str) -> Member | None:
+        settled = None if person_id in self._outdated else self._settled.members.get(person_id)
+        return self._recent.members.get(person_id, settled)
+
+    def with_person(self, person_id: str, enrollments: Sequence[Enrollment], *, revision: int) -> "Gallery":
+        """Add or replace one person; no enrollments removes them."""
+        if self._enrollments is not None:
+            others = [
+                one for person, walks in self._enrollments.items() if person != person_id for one in walks
+            ]
+            return Gallery(
+                self.model, [*others, *enrollments], revision=revision, model_version=self.model_version
+            )
+        changed = copy.copy(self)
+        changed.revision = revision
+        changed._outdated = self._outdated | ({person_id} & self._settled.members.keys())
+        recent = {person: member for person, member in self._recent.members.items() if person != person_id}
+        if enrollments:
+            recent[person_id] = self._member(by_person(enrollments)[person_id])
+        if len(recent) + len(changed._outdated) <= MAX_RECENT_PEOPLE:
+            changed._recent = Tier(recent, self.model)
+        else:
+            kept = {
+                person: one
+                for person, one in self._settled.members.items()
+                if person not in changed._outdated
+            }
+            changed._settle(kept | recent)
+        return changed
+
+    def rank(
+        self, walk: Walk, method: Method = Method.BAYESIAN, limit: int = MAX_CANDIDATES
+    ) -> list[Candidate]:
+        """The people who could be scored, best first."""
+        probe = probe_of(walk, self.centring) if method == Method.BAYESIAN else None
+
+        def best(tier: Tier, count: int) -> list[Candidate]:
+            if not tier.members:
+                return []
+            return tier.rank(probe, count) if probe else tier.rank_as_paper(walk, method, count)
+
+        ranked = [
+            one
+            for one in best(self._settled, limit + len(self._outdated))
+            if one.person_id not in self._outdated
+        ]
+        return sorted(ranked + best(self._recent, limit), key=lambda one: (-one.score, one.person_id))[:limit]
+
+    def judge(
+        self,
+        walk: Walk,
+        method: Method = Method.BAYESIAN,
+        stranger_rate: float = DEFAULT_STRANGER_RATE,
+        limit: int = MAX_CANDIDATES,
+    ) -> Verdict:
+        """One look at a whole walk. A live pass is looked at again and again: see `Scene`."""
+        candidates = self.rank(walk, method, max(limit, MAX_CANDIDATES))
+        if method != Method.BAYESIAN:
+            return nearest(candidates)
+        return weigh(candidates, len(self), walk.seconds, stranger_rate)
