@@ -104,7 +104,7 @@ def settings_groups() -> list[type[SettingsGroup]]:
 def load_settings(**given: Any) -> Settings:
     """Read all groups. A value that is given, and not None, wins over its variable."""
     groups = settings_groups()
-    if unknown := set(given).difference(*(group.model_fields for group in (Settings, *groups))):
+    if unknown := set(given).difference(*(group.model_fields for group in [Settings, *groups])):
         raise InvalidSettings(f"there is no setting called {', '.join(sorted(unknown))}")
     given = {name: value for name, value in given.items() if value is not None}
     try:

@@ -60,8 +60,10 @@ def test_one_bad_line_is_named_and_nothing_is_imported(api, row, cause):
     [
         "\ufeffStaff\r\n\r\nFULL NAME;Employee ID;Tags;Lawful Basis;Expiry\r\n"
         "Zoë  Li;007;Staff, Night;Legal obligation;31.07.2090\r\n;;;;\r\n",
-        "Surname\tFirst name\tID\tTags\tlegal basis\tValid until\nLi\tZoë\t007\tnight;staff\tlegal_obligation\t7/31/2090",
-        "Name,Given name,Badge,Tags,lawful_basis,expires\nLi,Zoë,007,night|staff,legal-obligation,31 Jul 2090",
+        "Surname\tFirst name\tID\tTags\tlegal basis\tValid until\n"
+        "Li\tZoë\t007\tnight;staff\tlegal_obligation\t7/31/2090",
+        "Name,Given name,Badge,Tags,lawful_basis,expires\n"
+        "Li,Zoë,007,night|staff,legal-obligation,31 Jul 2090",
         CLEAN.replace("2090-07-31", "2090/07/31 00:00:00"),
     ],
 )

@@ -5,19 +5,19 @@ import secrets
 import time
 from collections.abc import Collection
 
-from sqlalchemy import bindparam, literal, select
+from sqlalchemy import BindParameter, bindparam, literal, select
 
 from gaitid_service.access.principals import Principal, Role
 from gaitid_service.access.tables import Login, Token, User
 from gaitid_service.context import SiteContext
 
 REVOKED = "access.revoked"  # the bus subject that makes replicas recheck their open websockets
-_SHOWN = bindparam("shown", expanding=True)
+_SHOWN: BindParameter[list[str]] = bindparam("shown", expanding=True)
 _HOLDERS = (
-    select(literal("token"), Token.id, Token.name, Token.role, Token.secret_hash)
+    select(literal(True), Token.id, Token.name, Token.role, Token.secret_hash)
     .where(Token.secret_hash.in_(_SHOWN), Token.revoked_at.is_(None))
     .union_all(
-        select(literal("user"), User.id, User.name, User.role, Login.secret_hash)
+        select(literal(False), User.id, User.name, User.role, Login.secret_hash)
         .join(Login)
         .where(Login.secret_hash.in_(_SHOWN), Login.expires_at > bindparam("now"), ~User.disabled)
     )
@@ -37,7 +37,8 @@ def holders(site: SiteContext, secret_hashes: Collection[str]) -> set[Principal]
     with site.db.engine.connect() as connection:
         rows = connection.execute(_HOLDERS, {"shown": list(secret_hashes), "now": time.time()})
         return {
-            Principal(kind, holder_id, name, Role(role), shown) for kind, holder_id, name, role, shown in rows
+            Principal("token" if is_token else "user", holder_id, name, Role(role), shown)
+            for is_token, holder_id, name, role, shown in rows
         }
 
 

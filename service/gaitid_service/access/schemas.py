@@ -6,7 +6,7 @@ from gaitid_service.access.passwords import MAX_LENGTH, MIN_LENGTH
 from gaitid_service.access.principals import Role
 from gaitid_service.schemas import Line, Reply, RequestBody
 
-Password = Annotated[str, Field(max_length=MAX_LENGTH, repr=False)]
+Password = Annotated[str, Field(max_length=MAX_LENGTH)]
 NewPassword = Annotated[Password, Field(min_length=MIN_LENGTH)]
 
 

@@ -12,7 +12,7 @@ from gaitid_service.events.publishing import emit
 from gaitid_service.people.changes import mark_changed
 from gaitid_service.people.details import Details
 from gaitid_service.people.listing import describe_person as describe_person
-from gaitid_service.people.schemas import NewPerson, PersonReply, PersonUpdate
+from gaitid_service.people.schemas import LawfulBasis, NewPerson, PersonReply, PersonUpdate
 from gaitid_service.people.tables import Person
 from gaitid_service.problems import Conflict
 from gaitid_service.storage.base import find, new_id
@@ -60,7 +60,7 @@ def record_of(site: SiteContext, person: Person) -> NewPerson:
         name=details.name,
         external_id=details.external_id,
         tags=details.tags,
-        lawful_basis=person.lawful_basis,
+        lawful_basis=LawfulBasis(person.lawful_basis),
         expires_at=person.expires_at,
         left=person.left,
         simulated=person.simulated,
