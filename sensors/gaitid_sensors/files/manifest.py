@@ -15,12 +15,13 @@ class ManifestEntry:
     walk: str | None = None  # one person's files with the same value show the same walk
     sensor: str | None = None
     split: str | None = None
+    gait: str = "normal"
 
 
 def read_manifest(path: Path) -> list[ManifestEntry]:
     """Each file once, with its path resolved against the manifest's folder."""
     seen: dict[Path, tuple[int, ManifestEntry]] = {}
-    for row in read_table(path, ("file", "person"), ("walk", "sensor", "split")):
+    for row in read_table(path, ("file", "person"), ("walk", "sensor", "split", "gait")):
         cells = row.cells
         if "\0" in cells["file"]:
             raise UnreadableFile(f"{path}: line {row.line}: {quoted(cells['file'])} is not a file name")
@@ -30,6 +31,7 @@ def read_manifest(path: Path) -> list[ManifestEntry]:
             walk=cells.get("walk") or None,
             sensor=cells.get("sensor") or None,
             split=cells.get("split", "").lower() or None,
+            gait=cells.get("gait", "").lower() or "normal",
         )
         line, first = seen.setdefault(entry.file, (row.line, entry))
         if first != entry:

@@ -20,13 +20,17 @@ _OTHER_FORMATS = {
 }
 
 
-def load(source: Path | bytes, max_bytes: int) -> bytes:
-    """The content, unpacked if it is gzipped."""
+def read_bytes(source: Path | bytes, max_bytes: int) -> bytes:
     try:
         with source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file:
-            source = _read_at_most(file, max_bytes, "is")
+            return _read_at_most(file, max_bytes, "is")
     except OSError as error:
         raise UnreadableFile(f"the file cannot be opened: {error.strerror}") from error
+
+
+def load(source: Path | bytes, max_bytes: int) -> bytes:
+    """The content, unpacked if it is gzipped."""
+    source = read_bytes(source, max_bytes)
     if source.startswith(b"\x1f\x8b"):
         try:
             source = _read_at_most(gzip.GzipFile(fileobj=io.BytesIO(source)), max_bytes, "unpacks to")
