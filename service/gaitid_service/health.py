@@ -1,18 +1,14 @@
 """Whether the service is alive, and whether it can do its job."""
 
 import shutil
-import time
 
 from fastapi import APIRouter, Response
 from pydantic import BaseModel
-from sqlalchemy import select
 
 from gaitid_service.access.rules import PUBLIC
 from gaitid_service.context import SiteContext
 from gaitid_service.dependencies import Site
 from gaitid_service.errors import problem_response
-from gaitid_service.storage.database import DATABASE_OUTAGES, outage_cause
-from gaitid_service.storage.tables import Fact
 
 router = APIRouter(tags=["health"], dependencies=[PUBLIC])
 
@@ -35,24 +31,12 @@ async def check_alive() -> Health:
 @router.get("/readyz", response_model=Readiness)
 def check_ready(site: Site) -> Readiness | Response:
     """200 once the kernels are warm and storage works. Otherwise 503, whose `checks` say what fails."""
-    faults = {"database": _database_fault(site), "disk": _disk_fault(site)}
+    faults = {"database": site.db.fault(), "disk": _disk_fault(site)}
     faults |= {name: check() for name, check in site.health_checks.items()}
     checks = {name: fault or "ok" for name, fault in faults.items()}
     if failing := [fault for fault in faults.values() if fault]:
         return problem_response(503, "; ".join(failing), ready=False, checks=checks)
     return Readiness(ready=True, checks=checks)
-
-
-def _database_fault(site: SiteContext) -> str | None:
-    try:
-        if site.db.write_failure:  # only a write can show that writing works again
-            with site.db.write() as session:
-                session.merge(Fact(name="recovered_at", value=str(time.time())))
-        with site.db.read() as session:
-            session.execute(select(Fact.name).limit(1))
-    except DATABASE_OUTAGES as error:
-        return outage_cause(error)
-    return None
 
 
 def _disk_fault(site: SiteContext) -> str | None:

@@ -51,6 +51,7 @@ class Server(uvicorn.Server):
             raise CannotServe(
                 f"cannot listen on {settings.host} port {settings.port}: {error.strerror}"
             ) from None
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # connections inherit it
         host = f"[{settings.host}]" if ipv6 else settings.host
         self.url = (
             f"{'https' if settings.tls_certificate else 'http'}://{host}:{self._socket.getsockname()[1]}"

@@ -13,6 +13,12 @@ def candidates(api, walker):
     return [candidate["person_id"] for candidate in identify_walker(api, walker)["candidates"]]
 
 
+def child():
+    """A walker unlike any adult."""
+    adult = walk_of(99)
+    return Skeletons.from_metres(adult.times, adult.metres() * 0.7, states=adult.rows["states"])
+
+
 def enrollments(api, person_id):
     return api.get(f"/people/{person_id}/enrollments").json()["items"]
 
@@ -26,7 +32,8 @@ def test_an_enrollment_is_in_force_when_it_returns_and_the_match_explains_itself
     assert "frontal" in track["explanation"]["contexts"]
     by_paper = identify_walker(api, 2, method="cross-context")
     assert (by_paper["person_id"], by_paper["confidence"]) == (people[1], None)
-    assert identify_walker(api, 99)["person_id"] is None
+    (stranger,) = api.post("/identify", files=upload(child())).json()["tracks"]
+    assert stranger["person_id"] is None
     assert api.get("/sightings").json()["items"] == []
 
 
@@ -39,7 +46,7 @@ def test_the_reply_says_what_was_gained_and_whom_it_resembles(server, api):
     assert list(result["contexts"]) == ["frontal"]
     assert result["instruction"].startswith("Walk")
     assert (result["resembles"], bool(result["warnings"])) == (known, True)
-    assert enroll_walk(api, known, 5)["unlike_own_walks"]
+    assert api.post(f"/people/{known}/enrollments", files=upload(child())).json()["unlike_own_walks"]
 
 
 def test_the_same_file_again_adds_nothing(api):

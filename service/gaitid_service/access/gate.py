@@ -7,6 +7,7 @@ from re import Pattern
 
 from fastapi.routing import iter_route_contexts
 from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.routing import BaseRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -55,7 +56,7 @@ class Gate:
             return await self._app(scope, receive, send)
         try:
             caller = scope[CALLER] = await self._admit(HTTPConnection(scope))
-        except (Problem, *DATABASE_OUTAGES) as refusal:
+        except (Problem, HTTPException, *DATABASE_OUTAGES) as refusal:
             return await response_for(refusal)(scope, receive, send)
         if caller and scope["type"] == "websocket":
             return await self._site.part(OpenSockets).serve(self._app, caller, scope, receive, send)
@@ -63,10 +64,10 @@ class Gate:
 
     async def _admit(self, connection: HTTPConnection) -> Principal | None:
         method = connection.scope.get("method", WEBSOCKET)
-        door = self._door("GET" if method == "HEAD" else method, connection.scope["path"])
+        door = self._door(method, connection.scope["path"])
         if method not in _READING and not _bearer_token(connection):
             self._check_origin(connection)
-        if door is None or door.rule.public:  # the router refuses what has no door
+        if door.rule.public:
             return None
         caller = await run_in_threadpool(identify_caller, self._site, connection)
         door.rule.check(caller)
@@ -78,10 +79,16 @@ class Gate:
                 raise Forbidden(f"a change made with a session cookie needs the session's {CSRF_HEADER}")
         return caller
 
-    def _door(self, method: str, path: str) -> Door | None:
-        return next(
-            (door for door in self._doors if door.method == method and door.pattern.match(path)), None
-        )
+    def _door(self, method: str, path: str) -> Door:
+        """What has no door never reaches the router, so nothing can be served without a rule."""
+        at_path = [door for door in self._doors if door.pattern.match(path)]
+        for door in at_path:
+            if door.method == ("GET" if method == "HEAD" else method):
+                return door
+        if not at_path:
+            raise HTTPException(404, "nothing is served at this address; /openapi.json lists the routes")
+        allowed = ", ".join(sorted({door.method for door in at_path}))
+        raise HTTPException(405, f"this address takes {allowed}, and not {method}", {"Allow": allowed})
 
     def _check_origin(self, connection: HTTPConnection) -> None:
         """Browsers send cookies whichever page asks them to, but they also say which page that is."""

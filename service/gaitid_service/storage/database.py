@@ -1,5 +1,6 @@
 """Transactions. Writers take turns on both databases, so checking and then writing is never a race."""
 
+import secrets
 import threading
 import zlib
 from collections.abc import Callable, Iterator
@@ -10,8 +11,10 @@ from sqlalchemy import Engine, exc, func, select
 from sqlalchemy.orm import Session
 
 from gaitid_service.storage.engines import LOCK_SECONDS
+from gaitid_service.storage.tables import Fact
 
 DATABASE_OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
+_PROBE_BYTES = 1 << 18
 _AFTER_COMMIT = "after_commit"
 
 
@@ -42,7 +45,7 @@ class Database:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self.is_sqlite = engine.dialect.name == "sqlite"
-        self.write_failure: str | None = None  # why the latest write failed, until one succeeds
+        self._write_failed = False
         self._turn = threading.Lock()
         self._writing = threading.local()
 
@@ -67,10 +70,9 @@ class Database:
                 self._begin_writing(session, shared)
                 yield session
                 session.commit()
-        except DATABASE_OUTAGES as error:
-            self.write_failure = outage_cause(error)
+        except DATABASE_OUTAGES:
+            self._write_failed = True
             raise
-        self.write_failure = None
         for action in session.info.get(_AFTER_COMMIT, ()):
             # The write stands whatever happens here, and background jobs make up for a missed action.
             with suppress(*DATABASE_OUTAGES):
@@ -89,6 +91,21 @@ class Database:
         else:
             with self.engine.connect() as connection:
                 yield bool(connection.scalar(select(func.pg_try_advisory_xact_lock(_lock_number(name)))))
+
+    def fault(self) -> str | None:
+        """What keeps the database from working now, if anything."""
+        try:
+            if self._write_failed:  # only a write, and not a tiny one, shows that there is room again
+                with self.write() as session:
+                    session.add(probe := Fact(name="probe", value=secrets.token_hex(_PROBE_BYTES // 2)))
+                    session.flush()
+                    session.delete(probe)
+                self._write_failed = False
+            with self.read() as session:
+                session.execute(select(Fact.name).limit(1))
+        except DATABASE_OUTAGES as error:
+            return outage_cause(error)
+        return None
 
     def close(self) -> None:
         self.engine.dispose()
