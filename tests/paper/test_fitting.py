@@ -32,14 +32,19 @@ def test_each_pair_selects_the_features_that_carry_over(prior):
 def test_a_pair_that_nobody_taught_uses_the_global_selection(prior):
     assert prior.teachers[FRONT, LEFT] == 0
     assert (prior.selections[FRONT, LEFT] == prior.global_selection).all()
-    assert prior.centres[FRONT, LEFT] > 0
+    assert prior.scales[FRONT, LEFT] != 1
+
+
+def test_a_pair_taught_by_few_people_leans_on_the_global_selection():
+    model = fit_paper(population(INFORMATIVE, people=15), None)
+    assert (model.selections[LEFT, RIGHT] >= model.global_selection / 2).all()
 
 
 def test_a_site_teaches_its_own_pairs_and_keeps_the_rest(prior):
     site = fit_paper(population({0: [20, 21, 22]}, people=50, seed=1), prior)
-    assert selected(site, LEFT, LEFT) == {20, 21, 22}
+    assert selected(site, LEFT, LEFT) == {20, 21, 22} | selected(prior, LEFT, LEFT)
     assert selected(site, LEFT, RIGHT) == {4, 5, 6}
-    assert site.centres[LEFT, RIGHT] == prior.centres[LEFT, RIGHT]
+    assert site.scales[LEFT, RIGHT] == prior.scales[LEFT, RIGHT]
 
 
 @pytest.mark.parametrize("people", [0, 1, 3])
@@ -67,11 +72,11 @@ def test_samples_without_cycles_are_ignored(prior):
 def test_as_published_has_five_contexts_and_no_scales():
     model = fit_as_published(population(INFORMATIVE))
     assert model.context_count == 5
-    assert not model.centres.any()
+    assert (model.scales == 1).all()
 
 
 def test_arrays_round_trip_and_damage_is_named(prior):
     arrays = prior.to_arrays()
     np.testing.assert_equal(PaperModel.from_arrays(arrays).to_arrays(), arrays)
-    with pytest.raises(InvalidFormat, match="ranges"):
-        PaperModel.from_arrays({**arrays, "ranges": arrays["ranges"][:5]})
+    with pytest.raises(InvalidFormat, match="units"):
+        PaperModel.from_arrays({**arrays, "units": arrays["units"][:5]})

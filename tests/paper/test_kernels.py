@@ -22,13 +22,15 @@ def test_nearest_by_context(probe_count, gallery_count, seed):
     weights = random.random((3, 3, WIDTH), np.float32)
 
     distances = (np.abs(probes[:, None] - gallery) * weights[seen_in[:, None], contexts]).sum(axis=2)
-    expected = np.empty((probe_count, 4, 3))
+    expected, expected_counts = np.empty((2, probe_count, 4, 3))
     for person, context in np.ndindex(4, 3):
         allowed = comparable & (people == person) & (contexts == context)
         expected[:, person, context] = distances.min(axis=1, where=allowed, initial=np.inf)
+        expected_counts[:, person, context] = allowed.sum(axis=1)
 
-    found = nearest_by_context(probes, seen_in, comparable, gallery, contexts, people, weights, 4)
+    found, counts = nearest_by_context(probes, seen_in, comparable, gallery, contexts, people, weights, 4)
     np.testing.assert_allclose(found, expected, rtol=1e-5)
+    np.testing.assert_equal(counts, expected_counts)
 
 
 @given(sizes, sizes, st.sampled_from([0, 1, 10]), seeds)

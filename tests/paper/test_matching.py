@@ -1,6 +1,7 @@
 """The five methods on a gallery small enough to score by hand."""
 
 from dataclasses import replace
+from math import log
 
 import numpy as np
 import pytest
@@ -42,15 +43,15 @@ def model(**changes):
     [
         (Method.NO_SELECTION, [2 + 5, 3 + 6]),
         (Method.GLOBAL_SELECTION, [5, 6]),
-        (Method.ONE_CONTEXT, [1, np.inf]),
-        (Method.TWO_CONTEXT, [1 * 2 / 3 + 4 / 3, 3]),
-        (Method.CROSS_CONTEXT, [(1 + 8) / 2, 6]),
+        (Method.ONE_CONTEXT, [log(1), np.inf]),
+        (Method.TWO_CONTEXT, [log(1) * 2 / 3 + log(4) / 3, log(3)]),
+        (Method.CROSS_CONTEXT, [(2 * 4 * log(1) + log(8)) / (2 * 4 + 1), log(6)]),
     ],
 )
 def test_scores(method, distances):
     index = PaperIndex(model(), GALLERY)
     assert index.person_ids == ("both", "diagonal", "older sensor")
-    np.testing.assert_allclose(-index.score(PROBE, V2, method), [*distances, np.inf])
+    np.testing.assert_allclose(-index.score(PROBE, V2, method), [*distances, np.inf], atol=1e-5)
 
 
 def test_the_published_sum_rewards_absence():
@@ -60,15 +61,15 @@ def test_the_published_sum_rewards_absence():
 
 def test_each_pair_is_put_on_its_own_scale():
     scaled = model()
-    scaled.centres[LEFT, DIAGONAL], scaled.spreads[LEFT, DIAGONAL] = 10, 2
+    scaled.scales[LEFT, DIAGONAL] = 10
     scores = PaperIndex(scaled, GALLERY).score(PROBE, V2, Method.CROSS_CONTEXT)
-    np.testing.assert_allclose(-scores[:2], [(1 + (8 - 10) / 2) / 2, (6 - 10) / 2])
+    np.testing.assert_allclose(-scores[:2], [log(8 / 10) / 9, log(6 / 10)], atol=1e-5)
 
 
 def test_scores_are_averaged_over_the_cycles_that_can_be_scored():
     probe = cycles([features(0, 0), features(5, 0), features(6, 0)], [0, 30, 30])
     scores = PaperIndex(model(), GALLERY).score(probe, V2, Method.ONE_CONTEXT)
-    np.testing.assert_allclose(-scores[:2], [(1 + 1 + 2) / 3, (2 + 3) / 2])
+    np.testing.assert_allclose(-scores[:2], [log(1 * 1 * 2) / 3, log(2 * 3) / 2], atol=1e-5)
 
 
 @pytest.mark.parametrize("method", list(Method)[1:])

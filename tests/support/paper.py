@@ -16,7 +16,7 @@ def cycles(features, heading):
     return Cycles(rows)
 
 
-def population(informative, people=20, walks=3, per_walk=1, seed=0, sensor_model=SensorModel.KINECT_V2):
+def population(informative, people=40, walks=3, per_walk=1, seed=0, sensor_model=SensorModel.KINECT_V2):
     """`informative` maps each heading to the features that tell people apart there. The rest are noise."""
     random = np.random.default_rng(seed)
     samples = []

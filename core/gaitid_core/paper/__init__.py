@@ -28,4 +28,4 @@ def warm_up() -> None:
     samples = [PaperSample(person, walk, sensor_model, cycles) for person in "ab" for walk in "12"]
     index = PaperIndex(PaperModel.blank(), samples)
     index.score(cycles, sensor_model, Method.CROSS_CONTEXT)
-    select_features(index.table, index.table, index.model.ranges, steps=1)
+    select_features(index.table, index.table, index.model.units, steps=1)

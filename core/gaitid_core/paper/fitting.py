@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,33 +16,33 @@ from gaitid_core.paper.selection import select_features, teaching_probes
 from gaitid_core.paper.table import CycleTable, PaperSample
 
 MIN_TEACHERS = 10  # a selection learned from fewer people suits only them
+_MANY_TEACHERS = 40  # with fewer, a pair's first selection is blended with the global one
 _MAX_PEOPLE = 120
 _REFIT_CYCLES = 1200
 _PRIOR_CYCLES = 6000
 _MAX_GLOBAL_CYCLES = 2000
 _SCALE_CYCLES = 300
-_TRIMMED_PERCENT = 1.0  # one tracking glitch must not set a feature's range
 
 
 def fit_paper(samples: Sequence[PaperSample], prior: PaperModel | None) -> PaperModel:
-    """Whatever the samples cannot teach stays as in `prior`.
+    """What the samples teach is blended with `prior`, and the rest stays as it is there.
 
     A refit reads a bounded number of cycles. With no prior, which is how priors are made, it reads more.
     """
-    model = prior or PaperModel.blank()
-    table = _subsample(samples, model.context_count, _REFIT_CYCLES if prior else _PRIOR_CYCLES)
+    start = prior or PaperModel.blank()
+    table = _subsample(samples, start.context_count, _REFIT_CYCLES if prior else _PRIOR_CYCLES)
     if not len(table):
-        return model
-    if not model.teachers.any():
-        model = replace(model, ranges=_ranges(table, _TRIMMED_PERCENT))
-    return _measure_scales(_select(model, table, MIN_TEACHERS), table, model)
+        return start
+    model = start if start.teachers.any() else replace(start, units=_noise(table))
+    return _measure_scales(_select(model, table, MIN_TEACHERS), table, start)
 
 
 def fit_as_published(samples: Sequence[PaperSample]) -> PaperModel:
     """Five contexts, plain min-max scaling, no prior and no distance scales."""
     blank = PaperModel.blank(len(PAPER_CONTEXTS))
     table = _subsample(samples, blank.context_count, _PRIOR_CYCLES)
-    return _select(replace(blank, ranges=_ranges(table, 0.0), as_published=True), table, min_teachers=2)
+    units = _nonzero(np.ptp(table.features, axis=0))
+    return _select(replace(blank, units=units, as_published=True), table, min_teachers=2)
 
 
 def _subsample(samples: Sequence[PaperSample], context_count: int, limit: int) -> CycleTable:
@@ -62,21 +63,25 @@ def _take_turns(groups: NDArray[np.int64]) -> NDArray[np.int64]:
     return np.argsort(counts, kind="stable")
 
 
-def _ranges(table: CycleTable, trimmed: float) -> NDArray[np.float32]:
-    """Taken within each sensor model, since the gap between the models says nothing about people."""
-    sensors, counts = np.unique(table.sensors, return_counts=True)
-    ends = [
-        np.percentile(table.features[table.sensors == each], [trimmed, 100 - trimmed], 0) for each in sensors
-    ]
-    ranges = np.average([high - low for low, high in ends], axis=0, weights=counts)
-    return np.where(ranges > 0, ranges, 1).astype(np.float32)
+def _noise(table: CycleTable) -> NDArray[np.float32]:
+    """How far each feature strays within one person and view. A range would be set by tracking glitches."""
+    _, groups, sizes = np.unique(
+        [table.people, table.contexts, table.sensors], axis=1, return_inverse=True, return_counts=True
+    )
+    sums = np.zeros((len(sizes), table.features.shape[1]))
+    np.add.at(sums, groups, table.features)
+    return _nonzero(np.abs(table.features - (sums / sizes[:, None])[groups]).mean(axis=0))
+
+
+def _nonzero(units: NDArray[np.floating[Any]]) -> NDArray[np.float32]:
+    return np.where(units > 0, units, 1).astype(np.float32)
 
 
 def _select(model: PaperModel, table: CycleTable, min_teachers: int) -> PaperModel:
     def learn(probes: CycleTable, gallery: CycleTable) -> tuple[NDArray[np.bool_] | None, int]:
         probes = teaching_probes(probes, gallery)
         people = len(np.unique(probes.people))
-        return select_features(probes, gallery, model.ranges) if people >= min_teachers else None, people
+        return select_features(probes, gallery, model.units) if people >= min_teachers else None, people
 
     selections, teachers = model.selections.copy(), model.teachers.copy()
     everywhere, _ = learn(table[:_MAX_GLOBAL_CYCLES], table[:_MAX_GLOBAL_CYCLES])
@@ -86,27 +91,30 @@ def _select(model: PaperModel, table: CycleTable, min_teachers: int) -> PaperMod
     for pair in product(np.unique(table.contexts), repeat=2):
         selection, people = learn(table[table.contexts == pair[0]], table[table.contexts == pair[1]])
         if selection is not None:
-            selections[pair], teachers[pair] = selection, people
+            # Two selections from different people err differently, and together beat either.
+            alone = model.as_published or (people >= _MANY_TEACHERS and not teachers[pair])
+            selections[pair] = selection if alone else (selection + selections[pair]) / 2
+            teachers[pair] += people
     return replace(model, global_selection=everywhere, selections=selections, teachers=teachers)
 
 
 def _measure_scales(model: PaperModel, table: CycleTable, prior: PaperModel) -> PaperModel:
     """Needs only different people, so it works for pairs in which nobody has walked both ways."""
-    centres, spreads = model.centres.copy(), model.spreads.copy()
+    scales = model.scales.copy()
     views = [table[table.contexts == context][:_SCALE_CYCLES] for context in range(model.context_count)]
     enough = [len(np.unique(view.people)) >= MIN_TEACHERS for view in views]
-    stale = (model.selections != prior.selections).any(axis=2) | (prior.centres == 0)
+    stale = (model.selections != prior.selections).any(axis=2) | (model.units != prior.units).any()
     pooled = table[:_SCALE_CYCLES]
     for probe, gallery in product(range(model.context_count), repeat=2):
-        weights = model.selections[probe, gallery] / model.ranges
+        weights = model.selections[probe, gallery] / model.units
         distances = np.empty(0)
         if enough[probe] and enough[gallery]:
             distances = _impostor_distances(views[probe], views[gallery], weights)
         if not distances.size and stale[probe, gallery]:
             distances = _impostor_distances(pooled, pooled, weights)
-        if distances.size and (spread := distances.std()) > 0:
-            centres[probe, gallery], spreads[probe, gallery] = distances.mean(), spread
-    return replace(model, centres=centres, spreads=spreads)
+        if distances.any():
+            scales[probe, gallery] = distances.mean()
+    return replace(model, scales=scales)
 
 
 def _impostor_distances(

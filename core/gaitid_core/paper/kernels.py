@@ -21,9 +21,12 @@ def nearest_by_context(
     people: NDArray[np.int64],
     weights: NDArray[np.float32],
     person_count: int,
-) -> NDArray[np.float32]:
-    """Equations 5 to 7: each probe's distance to each person's nearest cycle in each context, or infinity."""
+) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
+    """Equations 5 to 7: each probe's distance to each person's nearest cycle in each context, and how
+    many cycles that is the nearest of.
+    """
     nearest = np.full((len(probes), person_count, len(weights)), np.inf, np.float32)
+    counts = np.zeros(nearest.shape, np.int32)
     for probe in range(len(probes)):
         seen_in = probe_contexts[probe]
         for row in range(len(gallery)):
@@ -36,7 +39,8 @@ def nearest_by_context(
                 distance += gap * weights[seen_in, context, feature]
             if distance < nearest[probe, person, context]:
                 nearest[probe, person, context] = distance
-    return nearest
+            counts[probe, person, context] += 1
+    return nearest, counts
 
 
 @kernel

@@ -20,12 +20,10 @@ SHIPPED_PATH = Path(__file__).with_name("shipped.npz")
 class PaperModel:
     """Arrays over pairs are indexed by the probe's context, then the gallery's."""
 
-    ranges: NDArray[np.float32]  # what each feature is divided by
+    units: NDArray[np.float32]  # what each feature is divided by
     global_selection: NDArray[np.bool_]
-    selections: NDArray[np.bool_]
-    # Mean and deviation of the distance between different people, which put all pairs on one scale.
-    centres: NDArray[np.float32]
-    spreads: NDArray[np.float32]
+    selections: NDArray[np.float32]  # 1 or 0, or a fraction where blended selections disagree
+    scales: NDArray[np.float32]  # the mean distance between different people, which makes pairs comparable
     teachers: NDArray[np.int64]  # how many people each pair's selection was learned from
     as_published: bool = False  # equation 8's plain sum of unscaled distances
 
@@ -36,8 +34,7 @@ class PaperModel:
         return cls(
             np.ones(width, np.float32),
             np.ones(width, np.bool_),
-            np.ones((*pairs, width), np.bool_),
-            np.zeros(pairs, np.float32),
+            np.ones((*pairs, width), np.float32),
             np.ones(pairs, np.float32),
             np.zeros(pairs, np.int64),
         )

@@ -8,7 +8,7 @@ from gaitid_core.paper.table import CycleTable
 
 MAX_FEATURES = 30
 # How near a miss or how narrow a win still counts in part, as a share of the two distances' sum.
-_SOFTNESS = 0.1
+_SOFTNESS = 0.07
 
 
 def teaching_probes(probes: CycleTable, gallery: CycleTable) -> CycleTable:
@@ -18,26 +18,26 @@ def teaching_probes(probes: CycleTable, gallery: CycleTable) -> CycleTable:
 
 
 def select_features(
-    probes: CycleTable, gallery: CycleTable, ranges: NDArray[np.float32], steps: int = MAX_FEATURES
+    probes: CycleTable, gallery: CycleTable, units: NDArray[np.float32], steps: int = MAX_FEATURES
 ) -> NDArray[np.bool_]:
     """Add the most helpful feature `steps` times, and keep the best subset met. Takes `teaching_probes`."""
     comparable, same = probes.comparable(gallery), probes.people[:, None] == gallery.people
     genuine, impostor = comparable & same, comparable & ~same
-    padding = ((0, 0), (0, PADDED_WIDTH - len(ranges)))
-    asked, enrolled = (np.pad(table.features / ranges, padding) for table in (probes, gallery))
+    padding = ((0, 0), (0, PADDED_WIDTH - len(units)))
+    asked, enrolled = (np.pad(table.features / units, padding) for table in (probes, gallery))
     distances = np.zeros(same.shape, np.float32)
     order: list[int] = []
     merits = []
     for _ in range(steps):
         right = nearest_with_each_feature(asked, enrolled, distances, genuine)
         wrong = nearest_with_each_feature(asked, enrolled, distances, impostor)
-        merit = _soft_rank1(right, wrong)[: len(ranges)]
+        merit = _soft_rank1(right, wrong)[: len(units)]
         merit[order] = -np.inf
         feature = int(merit.argmax())
         order.append(feature)
         merits.append(merit[feature])
         distances += np.abs(asked[:, feature, None] - enrolled[:, feature].copy())
-    return np.isin(np.arange(len(ranges)), order[: int(np.argmax(merits)) + 1])
+    return np.isin(np.arange(len(units)), order[: int(np.argmax(merits)) + 1])
 
 
 def _soft_rank1(right: NDArray[np.float32], wrong: NDArray[np.float32]) -> NDArray[np.float32]:
