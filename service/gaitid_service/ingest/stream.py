@@ -1,0 +1,148 @@
+"""One epoch of one sensor, while a connection to this replica carries it."""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from gaitid_core.gallery import Gallery
+from gaitid_core.joints import SensorModel
+from gaitid_sensors.control import Ack, Refusal
+from gaitid_sensors.wire import Batch, MalformedMessage, decode
+from gaitid_service.ingest.recorder import Recorder, SessionWrites
+from gaitid_service.sensors.readings import Meter, Reading
+from gaitid_service.sessions.tables import Epoch, RecordedSession
+from gaitid_service.sessions.timing import derived_id
+from gaitid_service.settings import Settings
+
+MAX_OPEN_PASSES = 300
+_LAST_UNIX_TIME = 2.0**32
+
+
+@dataclass(slots=True)
+class Writes:
+    """What one stream adds to a commit."""
+
+    epoch_id: str
+    owner: str
+    sensor_id: str
+    next_sequence: int
+    last_time: float | None
+    session_id: str | None
+    open_since: float | None
+    awaiting_frames: bool  # whether passes are open and not final
+    ended: bool
+    reading: Reading
+    sessions: list[SessionWrites] = field(default_factory=list)
+
+
+class Stream:
+    """The connection's handler touches only the attributes in the first group; the worker does the rest."""
+
+    def __init__(self, epoch: Epoch, settings: Settings, reply: Callable[[Ack | Refusal], None]) -> None:
+        self.inbox: deque[bytes] = deque()
+        self.received_bytes = 0
+        self.waiting_since = 0.0  # when the inbox last stopped being empty
+        self.ending = False  # the agent has said that the inbox holds the epoch's last frames
+        self.detached = False  # the connection has gone
+
+        self.reply = reply
+        self.epoch_id, self.owner, self.sensor_id = epoch.id, epoch.owner, epoch.sensor_id
+        self.clock_offset, self.sensor_model = epoch.clock_offset, SensorModel(epoch.sensor_model)
+        self.next_sequence = self.stored_sequence = epoch.next_sequence
+        self.ended = False
+        self.handled_bytes = self.stored_bytes = self.acknowledged_bytes = 0
+        self.stored_at = self.acknowledged_at = self.arrived_at = self.served_at = time.monotonic()
+        self.refusal: Refusal | None = None
+        self.recorder: Recorder | None = None
+        self.newest: Batch | None = None
+        self.meter = Meter(epoch.sensor_model, epoch.simulated)
+        self._epoch, self._settings = epoch, settings
+        self._last_time = epoch.last_time
+        self._closed_sessions: list[SessionWrites] = []
+
+    @property
+    def has_news(self) -> bool:
+        return bool(self._closed_sessions or (self.recorder and self.recorder.updates))
+
+    def handle(self, gallery: Gallery, budget: int) -> None:
+        """Work through about `budget` bytes of the inbox."""
+        self.arrived_at = self.waiting_since
+        inbox, limit = self.inbox, self.handled_bytes + budget
+        try:
+            while inbox and self.handled_bytes < limit:
+                message = inbox.popleft()
+                self.handled_bytes += len(message)
+                self._accept(decode(message), gallery)
+        except MalformedMessage as error:
+            self.refusal = Refusal(detail=str(error), retry=False)
+        if self.recorder and self._last_time is not None:
+            self.recorder.advance(gallery, self._last_time)
+        if self.ending and not inbox and not self.refusal:
+            self._close_session(gallery)
+            self.ended = True
+
+    def writes(self) -> Writes:
+        """Hand over all that is not yet stored."""
+        sessions, self._closed_sessions = self._closed_sessions, []
+        recorder, open_since = self.recorder, None
+        if recorder and self._last_time is not None:
+            open_since = recorder.open_since(self._last_time)
+            if unsaved := recorder.writes():
+                sessions.append(unsaved)
+        self.stored_bytes, self.stored_at = self.handled_bytes, time.monotonic()
+        return Writes(
+            self.epoch_id,
+            self.owner,
+            self.sensor_id,
+            self.next_sequence,
+            self._last_time,
+            session_id=recorder.passes.session_id if recorder else None,
+            open_since=open_since,
+            awaiting_frames=open_since is not None,
+            ended=self.ended,
+            reading=self.meter.read(occupied=open_since is not None),
+            sessions=sessions,
+        )
+
+    def _accept(self, batch: Batch, gallery: Gallery) -> None:
+        skipped = batch.sequence - self.next_sequence
+        if skipped < 0:
+            if skipped + batch.frames > 0:
+                raise MalformedMessage(f"the message lies across frame {self.next_sequence}, which is next")
+            self.meter.repeated += batch.frames
+            return
+        if self.recorder and len(self.recorder.scene) > MAX_OPEN_PASSES:
+            raise MalformedMessage(f"a sensor may have at most {MAX_OPEN_PASSES} tracks in view")
+        if self._last_time is not None and batch.start <= self._last_time:
+            raise MalformedMessage("time must run forward within an epoch; begin another when a clock resets")
+        if not 0 < batch.start + self.clock_offset <= batch.end + self.clock_offset < _LAST_UNIX_TIME:
+            raise MalformedMessage("the frames' times are far from the clock that `begin` gave")
+        self.next_sequence, self._last_time, self.newest = batch.sequence + batch.frames, batch.end, batch
+        self.meter.count(batch, skipped)
+        rest = batch if batch.times else None
+        while rest:
+            if self.recorder is None:
+                self.recorder = Recorder(self._new_session(rest.times[0] + self.clock_offset))
+            if rest := self.recorder.take(rest):
+                self._close_session(gallery)
+
+    def _new_session(self, start: float) -> RecordedSession:
+        return RecordedSession(
+            id=derived_id(start, self.epoch_id),
+            sensor_id=self.sensor_id,
+            sensor_model=self._epoch.sensor_model,
+            simulated=self._epoch.simulated,
+            start=start,
+            end=start,
+            clock_offset=self.clock_offset,
+            method=self._settings.method.value,
+            stranger_rate=self._settings.stranger_rate,
+        )
+
+    def _close_session(self, gallery: Gallery) -> None:
+        if self.recorder:
+            self.recorder.close(gallery)
+            if unsaved := self.recorder.writes():
+                self._closed_sessions.append(unsaved)
+            self.recorder = None
