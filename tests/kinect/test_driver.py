@@ -1,10 +1,8 @@
 """The real driver, pykinect2 and comtypes on Windows Python, against a fake COM sensor."""
 
 import json
-import subprocess
 import sys
 import threading
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,7 +12,7 @@ from gaitid_sensors.files import read_recording
 from gaitid_sensors.frames import frames_of
 from gaitid_sensors.kinect import KinectUnusable, diagnose, kinect_frames
 from gaitid_sensors.simulator import Mount, Walker, walk
-from tests.support.wine import script_of, windows_python
+from tests.support.wine import run_on_windows, script_of
 
 FIRST_ID = 72057594037932358  # beyond what a double holds exactly
 
@@ -36,7 +34,6 @@ def crowd():
 
 @pytest.fixture(scope="module")
 def outcomes(crowd):
-    command, environment = windows_python()
     frames = script_of(frames_of(crowd))
     nobody = {"ticks": frames[0]["ticks"] - 333_333, "floor": [0, 0, 0, 0], "bodies": [None] * 6}
     no_floor = frames[0] | {"floor": [0.2, 0.1, 0, 7]}
@@ -62,18 +59,7 @@ def outcomes(crowd):
         "silent": {"openings": [[]]},
         "slow": {"openings": [frames[::6]]},
     }
-    script = Path(__file__).with_name("on_windows.py")
-    result = subprocess.run(
-        [*command, script],
-        input=json.dumps(scenarios),
-        env=environment,
-        capture_output=True,
-        text=True,
-        timeout=300,
-    )
-    assert result.returncode == 0, result.stderr
-    assert "Traceback" not in result.stderr
-    return json.loads(result.stdout)
+    return json.loads(run_on_windows("driver_on_windows.py", scenarios))
 
 
 def test_a_walk_arrives_intact(outcomes, crowd):
