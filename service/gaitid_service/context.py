@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import Any, TypeVar, cast
 
 from gaitid_service.events.bus import Bus
@@ -39,9 +38,16 @@ class SiteContext:
 @contextmanager
 def open_site(settings: Settings, *, create: bool = True) -> Iterator[SiteContext]:
     """Open a site's storage, creating or upgrading it. Nothing runs in the background."""
-    bus = import_module("gaitid_service.cluster.bus").NatsBus(settings) if settings.nats_url else Bus()
     db, codec = open_storage(settings, create=create)
     try:
-        yield SiteContext(settings, db, codec, bus)
+        yield SiteContext(settings, db, codec, _bus(settings, codec))
     finally:
         db.close()
+
+
+def _bus(settings: Settings, codec: Codec) -> Bus:
+    if not settings.nats_url:
+        return Bus()
+    from gaitid_service.cluster.bus import NatsBus  # its client is an optional dependency
+
+    return NatsBus(settings, codec)

@@ -1,6 +1,8 @@
 """Turns every error into an RFC 9457 problem document."""
 
 from collections.abc import Mapping
+from contextlib import suppress
+from errno import EDQUOT, ENOSPC
 from http import HTTPStatus
 from typing import Any
 
@@ -12,6 +14,8 @@ from sqlalchemy import exc as sql
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
+from starlette.status import WS_1013_TRY_AGAIN_LATER
+from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketState
 
 from gaitid_core.errors import GaitidError, SeveralWalkers
 from gaitid_sensors.files import FileTooLarge
@@ -66,6 +70,8 @@ def response_for(error: Exception) -> Response:
             return problem_response(422, "; ".join(map(_describe, error.errors()[:_MOST_FAULTS])))
         case sql.DataError():
             return problem_response(422, "a value is out of range or holds a character that cannot be stored")
+        case OSError() if error.errno in (ENOSPC, EDQUOT):
+            return problem_response(503, "the server's disk is full")
         case _ if isinstance(error, DATABASE_OUTAGES):
             log.warning("the database failed a request", cause=outage_cause(error))
             return problem_response(503, outage_cause(error))
@@ -79,8 +85,13 @@ def _describe(fault: Mapping[str, Any]) -> str:
 
 
 def answer_errors_as_problems(app: FastAPI) -> None:
-    async def answer(_: HTTPConnection, error: Exception) -> Response:
-        return response_for(error)
+    async def answer(connection: HTTPConnection, error: Exception) -> Any:
+        if not isinstance(connection, WebSocket) or connection.application_state == WebSocketState.CONNECTING:
+            return response_for(error)
+        log.warning("a websocket was closed after an error", cause=type(error).__name__)
+        with suppress(WebSocketDisconnect, RuntimeError):  # it had closed already
+            await connection.close(WS_1013_TRY_AGAIN_LATER)
+        return None
 
     refusals = (GaitidError, HTTPException, RequestValidationError, WebSocketRequestValidationError)
     for kind in (*refusals, sql.DataError, *DATABASE_OUTAGES, Exception):

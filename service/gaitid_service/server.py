@@ -4,6 +4,7 @@ import socket
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from ipaddress import ip_address
 
 import structlog
 import uvicorn
@@ -61,6 +62,8 @@ class Server(uvicorn.Server):
         await super().startup(sockets)
         if self.started:
             log.info("ready", url=self.url)
+            if not self.config.is_ssl and not ip_address(self._socket.getsockname()[0]).is_loopback:
+                log.warning("serving the network without TLS: set GAITID_TLS_CERTIFICATE or use a TLS proxy")
 
     def serve_until_stopped(self) -> None:
         with self._socket:

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal, TypeVar, cast
 
-from pydantic import Field, PrivateAttr, ValidationError
+from pydantic import Field, FilePath, PrivateAttr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 from pydantic_settings import SettingsError as UnparsableSetting
 
@@ -39,8 +39,10 @@ class Settings(SettingsGroup):
     nats_url: str | None = Field(None, repr=False, description="The NATS servers that link replicas.")
     host: str = Field("127.0.0.1", description="The address to listen on.")
     port: int = Field(8000, ge=0, le=65535, description="The port to listen on.")
-    tls_certificate: Path | None = Field(None, description="A PEM certificate chain, to serve HTTPS.")
-    tls_key: Path | None = Field(None, description="The certificate's private key, if in a separate file.")
+    tls_certificate: FilePath | None = Field(None, description="A PEM certificate chain, to serve HTTPS.")
+    tls_key: FilePath | None = Field(
+        None, description="The certificate's private key, if in a separate file."
+    )
     trusted_proxies: str = Field(
         "127.0.0.1",
         description="Addresses or networks, comma-separated, whose `X-Forwarded-*` headers count.",

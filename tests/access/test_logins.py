@@ -2,11 +2,12 @@ import time
 import uuid
 
 import pytest
+import trustme
 from sqlalchemy import update
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from gaitid_service.access.tables import Login, LoginAttempt
-from tests.support.server import next_event
+from tests.support.server import next_event, running_server
 
 PASSWORD = "a long enough phrase"
 
@@ -133,3 +134,13 @@ def test_a_revoked_token_loses_its_websockets_and_no_secret_is_stored(server):
     stored = b"".join(path.read_bytes() for path in server.data_dir.iterdir() if path.name != "gaitid.db-shm")
     assert issued["token"].encode() not in stored + server.api.get("/tokens").content
     assert PASSWORD.encode() not in stored
+
+
+def test_over_tls_the_cookie_is_never_sent_in_the_clear(tmp_path):
+    trustme.CA().issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(
+        pem := tmp_path / "tls.pem"
+    )
+    with running_server(tmp_path / "site", tls_certificate=pem) as server:
+        (cookie,) = log_in(server, new_user(server)).cookies.jar
+    assert server.url.startswith("https://")
+    assert cookie.secure

@@ -87,3 +87,12 @@ def test_the_settings_govern_decisions_and_their_changes_are_audited(server, api
         assert identify_walker(strict.api, 6, method="bayesian")["threshold"] > usual["threshold"]
     change = server.api.get("/audit", params={"action": "settings"}).json()["items"][0]
     assert change["details"]["changed"]["stranger_rate"] == 0.0001
+
+
+def test_one_damaged_template_does_not_stop_the_gallery(server, api):
+    damaged, sound = enroll_walker(api, 7), enroll_walker(api, 8)
+    with server.site.db.write() as session:
+        theirs = select(Enrollment.id).where(Enrollment.person_id == damaged)
+        session.execute(update(Template).where(Template.enrollment_id.in_(theirs)).values(walk=b"rot"))
+    gallery = GalleryHolder(server.site).load()
+    assert (damaged in gallery, sound in gallery) == (False, True)

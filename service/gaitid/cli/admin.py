@@ -1,5 +1,6 @@
 """Commands that run a site and manage access to it."""
 
+import gc
 import shlex
 import sys
 from contextlib import AbstractContextManager
@@ -44,6 +45,8 @@ def serve(
     port: Annotated[int | None, typer.Option(help="The port to listen on.", show_default="8000")] = None,
 ) -> None:
     """Run the service and its dashboard."""
+    # What start-up makes lives for ever. Searching it for garbage slows the start, and later stalls frames.
+    gc.disable()
     from gaitid_core.measuring import warm_up
     from gaitid_service.access.users import has_users
     from gaitid_service.logs import configure_logs
@@ -62,7 +65,11 @@ def serve(
                 f"  gaitid user create NAME --role admin --data-dir {folder}",
                 flush=True,
             )
+        gc.freeze()
+        gc.enable()
         warm_up()  # here, where Ctrl-C can interrupt a compilation
+        gc.collect()
+        gc.freeze()
         server.serve_until_stopped()
 
 

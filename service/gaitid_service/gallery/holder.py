@@ -48,7 +48,7 @@ class GalleryHolder:
         with self._updating, self._site.db.read() as session:
             revision, now = latest_revision(session), time.time()
             expired = select(Person.id).where(Person.expires_at.between(self._checked_at, now))
-            affected = changed_since(self._revision).union(expired)
+            affected = changed_since(self._revision).union_all(expired)
             if person_ids := session.scalars(affected).all():
                 loaded = load_enrolled(self._site, session, Person.id.in_(affected), is_active(now))
                 self._apply({person_id: loaded.get(person_id, []) for person_id in person_ids}, revision)

@@ -22,7 +22,6 @@ from gaitid_service.people.records import report_change
 from gaitid_service.people.schemas import AdviceReply, EnrollmentResult, Status
 from gaitid_service.people.tables import EnrolledSkeletons, Enrollment, Person
 from gaitid_service.people.templates import store_templates
-from gaitid_service.people.templates import stored_skeletons as stored_skeletons
 from gaitid_service.problems import Conflict, Invalid, NotFound
 from gaitid_service.storage.base import find, new_id
 from gaitid_service.storage.skeletons import pack_skeletons

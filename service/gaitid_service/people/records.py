@@ -11,7 +11,7 @@ from gaitid_service.context import SiteContext
 from gaitid_service.events.publishing import emit
 from gaitid_service.people.changes import mark_changed
 from gaitid_service.people.details import Details
-from gaitid_service.people.listing import describe_person as describe_person
+from gaitid_service.people.listing import describe_person
 from gaitid_service.people.schemas import LawfulBasis, NewPerson, PersonReply, PersonUpdate
 from gaitid_service.people.tables import Person
 from gaitid_service.problems import Conflict

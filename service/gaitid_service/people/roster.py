@@ -1,13 +1,16 @@
 """Imports a roster: all of it or none, and importing it again changes nothing."""
 
+from typing import Any
+
 from sqlalchemy import insert, select, update
+from sqlalchemy.orm import Session
 
 from gaitid_service.access.principals import Actor
 from gaitid_service.alerts.settings import AlertSettings
 from gaitid_service.audit.chain import audit
 from gaitid_service.context import SiteContext
 from gaitid_service.events.publishing import emit
-from gaitid_service.people.changes import mark_changed
+from gaitid_service.people.changes import latest_revision, mark_changed
 from gaitid_service.people.records import changes_to, columns_of, record_of
 from gaitid_service.people.roster_file import read_roster
 from gaitid_service.people.schemas import LawfulBasis, NewPerson, PersonUpdate, RosterResult
@@ -20,17 +23,14 @@ _MOST_WARNINGS = 100
 
 def import_roster(site: SiteContext, actor: Actor, data: bytes, basis: LawfulBasis | None) -> RosterResult:
     roster = read_roster(data, site.settings.group(AlertSettings).time_zone)
+    with site.db.read() as session:  # the slow part, for which sensors' writes need not wait
+        plan = _Plan(site, session, roster, basis)
     with site.db.write() as session:
-        plan = _Plan(
-            {person.id: record_of(site, person) for person in session.scalars(select(Person))}, basis
-        )
-        for line, row in roster.items():
-            plan.add(line, row)
-        for statement, records in ((insert(Person), plan.created), (update(Person), plan.updated)):
-            if records:
-                session.execute(
-                    statement, [{"id": key, **columns_of(site, new)} for key, new in records.items()]
-                )
+        if plan.revision != latest_revision(session):
+            plan = _Plan(site, session, roster, basis)
+        for statement, people in ((insert(Person), plan.created), (update(Person), plan.updated)):
+            if people:
+                session.execute(statement, [{"id": key, **columns} for key, columns in people.items()])
         if plan.created or plan.updated:
             mark_changed(site, session, *plan.created, *plan.updated)
             emit(site, session, {"type": "roster"})
@@ -46,19 +46,27 @@ def import_roster(site: SiteContext, actor: Actor, data: bytes, basis: LawfulBas
 class _Plan:
     """Only an external id ties a row to a record: two people can share a name."""
 
-    def __init__(self, known: dict[str, NewPerson], basis: LawfulBasis | None) -> None:
-        self.created: dict[str, NewPerson] = {}
-        self.updated: dict[str, NewPerson] = {}
+    def __init__(
+        self, site: SiteContext, session: Session, roster: dict[int, PersonUpdate], basis: LawfulBasis | None
+    ) -> None:
+        self.revision = latest_revision(session)
+        self.created: dict[str, dict[str, Any]] = {}  # columns by person id
+        self.updated: dict[str, dict[str, Any]] = {}
         self.warnings: list[str] = []
-        self._known = known
+        self._site = site
+        self._known = known = {
+            person.id: record_of(site, person) for person in session.scalars(select(Person))
+        }
         self._basis = basis
         self._names = {record.name.casefold() for record in known.values()}
         self._ids = {
             record.external_id.casefold(): key for key, record in known.items() if record.external_id
         }
         self._first_rows: dict[str, tuple[int, PersonUpdate]] = {}
+        for line, row in roster.items():
+            self._add(line, row)
 
-    def add(self, line: int, row: PersonUpdate) -> None:
+    def _add(self, line: int, row: PersonUpdate) -> None:
         external_id = (row.external_id or "").casefold()
         if external_id:
             first_line, first_row = self._first_rows.setdefault(external_id, (line, row))
@@ -68,7 +76,8 @@ class _Plan:
                 return
         if person_id := self._ids.get(external_id):
             if changes := changes_to(self._known[person_id], row):
-                self.updated[person_id] = self._known[person_id].model_copy(update=changes)
+                changed = self._known[person_id].model_copy(update=changes)
+                self.updated[person_id] = columns_of(self._site, changed)
         else:
             self._create(line, row)
 
@@ -84,7 +93,6 @@ class _Plan:
             )
         if not (row.lawful_basis or self._basis):
             raise Invalid(f"line {line} has no lawful basis: add that column, or choose one for the import")
-        self.created[new_id()] = NewPerson(
-            **{"lawful_basis": self._basis, **row.model_dump(exclude_unset=True)}
-        )
+        new = NewPerson(**{"lawful_basis": self._basis, **row.model_dump(exclude_unset=True)})
+        self.created[new_id()] = columns_of(self._site, new)
         self._names.add(row.name.casefold())

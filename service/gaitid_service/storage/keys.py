@@ -3,7 +3,6 @@
 import os
 import secrets
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 from gaitid_core.errors import GaitidError
@@ -43,9 +42,9 @@ def load_codec(path: Path, expected_check: str | None) -> Codec:
 
 def _create_key(path: Path) -> None:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    # Linking a finished private file into place leaves no half-written key, and replaces none.
-    with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+    # The caller holds the database's write lock. Renaming a private draft leaves no half-written key.
+    with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
         draft.write(secrets.token_hex(KEY_BYTES) + "\n")
         draft.flush()
         os.fsync(draft.fileno())
-        os.link(draft.name, path)
+    Path(draft.name).replace(path)
