@@ -9,6 +9,17 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "alert_rules",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("deleted", sa.Boolean(), nullable=False),
+        sa.Column("name", sa.LargeBinary(), nullable=False),
+        sa.Column("tags", sa.LargeBinary(), nullable=False),
+        sa.Column("person_ids", sa.JSON(), nullable=False),
+        sa.Column("options", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_alert_rules")),
+    )
+    op.create_table(
         "audit_entries",
         sa.Column("number", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("time", sa.Double(), nullable=False),
@@ -37,6 +48,44 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_counters")),
     )
     op.create_table(
+        "deliveries",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("target", sa.String(), nullable=False),
+        sa.Column("routine", sa.Boolean(), nullable=False),
+        sa.Column("message_id", sa.String(), nullable=False),
+        sa.Column("type", sa.String(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("due_at", sa.Double(), nullable=False),
+        sa.Column("refusals", sa.BigInteger(), nullable=False),
+        sa.Column("person_id", sa.String(), nullable=True),
+        sa.Column("sighting_id", sa.String(), nullable=True),
+        sa.Column("data", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_deliveries")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_deliveries_created_at"), "deliveries", ["created_at"], unique=False)
+    op.create_index(op.f("ix_deliveries_person_id"), "deliveries", ["person_id"], unique=False)
+    op.create_index(op.f("ix_deliveries_sighting_id"), "deliveries", ["sighting_id"], unique=False)
+    op.create_index(
+        op.f("ix_deliveries_target_routine_due_at_id"),
+        "deliveries",
+        ["target", "routine", "due_at", "id"],
+        unique=False,
+    )
+    op.create_table(
+        "erasures",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("person_id", sa.String(), nullable=False),
+        sa.Column("erased_at", sa.Double(), nullable=False),
+        sa.Column("by", sa.String(), nullable=False),
+        sa.Column("removed", sa.JSON(), nullable=False),
+        sa.Column("kept", sa.JSON(), nullable=False),
+        sa.Column("pending", sa.Boolean(), nullable=False),
+        sa.Column("scrubbed", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_erasures")),
+        sa.UniqueConstraint("person_id", name=op.f("uq_erasures_person_id")),
+    )
+    op.create_table(
         "events",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("time", sa.Double(), nullable=False),
@@ -56,6 +105,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_facts")),
     )
     op.create_table(
+        "imports",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("created_at", sa.Double(), nullable=False),
+        sa.Column("since", sa.Double(), nullable=False),
+        sa.Column("until", sa.Double(), nullable=False),
+        sa.Column("passes", sa.BigInteger(), nullable=False),
+        sa.Column("timeline", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_imports")),
+    )
+    op.create_table(
         "login_attempts",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("time", sa.Double(), nullable=False),
@@ -64,6 +123,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_login_attempts")),
     )
     op.create_index(op.f("ix_login_attempts_time"), "login_attempts", ["time"], unique=False)
+    op.create_table(
+        "merged_people",
+        sa.Column("former_id", sa.String(), nullable=False),
+        sa.Column("person_id", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("former_id", name=op.f("pk_merged_people")),
+    )
+    op.create_index(op.f("ix_merged_people_person_id"), "merged_people", ["person_id"], unique=False)
     op.create_table(
         "models",
         sa.Column("version", sa.BigInteger(), autoincrement=False, nullable=False),
@@ -181,6 +247,45 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_epochs_unattended_at"), "epochs", ["unattended_at"], unique=False)
     op.create_table(
+        "holds",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("sensor_id", sa.String(), nullable=False),
+        sa.Column("start", sa.Double(), nullable=False),
+        sa.Column("end", sa.Double(), nullable=False),
+        sa.Column("reason", sa.LargeBinary(), nullable=False),
+        sa.Column("placed_by", sa.String(), nullable=False),
+        sa.Column("placed_at", sa.Double(), nullable=False),
+        sa.Column("lifted_by", sa.String(), nullable=True),
+        sa.Column("lifted_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(["sensor_id"], ["sensors.id"], name=op.f("fk_holds_sensor_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_holds")),
+    )
+    op.create_index(op.f("ix_holds_sensor_id"), "holds", ["sensor_id"], unique=False)
+    op.create_table(
+        "imported_frames",
+        sa.Column("import_id", sa.String(), nullable=False),
+        sa.Column("reel", sa.BigInteger(), nullable=False),
+        sa.Column("part", sa.BigInteger(), nullable=False),
+        sa.Column("sensor_id", sa.String(), nullable=False),
+        sa.Column("start", sa.Double(), nullable=False),
+        sa.Column("end", sa.Double(), nullable=False),
+        sa.Column("skeletons", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["import_id"], ["imports.id"], name=op.f("fk_imported_frames_import_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("import_id", "reel", "part", name=op.f("pk_imported_frames")),
+    )
+    op.create_table(
+        "imported_people",
+        sa.Column("import_id", sa.String(), nullable=False),
+        sa.Column("person_id", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["import_id"], ["imports.id"], name=op.f("fk_imported_people_import_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("import_id", "person_id", name=op.f("pk_imported_people")),
+    )
+    op.create_index(op.f("ix_imported_people_person_id"), "imported_people", ["person_id"], unique=False)
+    op.create_table(
         "logins",
         sa.Column("secret_hash", sa.String(), nullable=False),
         sa.Column("user_id", sa.String(), nullable=False),
@@ -278,6 +383,7 @@ def upgrade() -> None:
         sa.Column("moved", sa.Boolean(), nullable=False),
         sa.Column("delayed", sa.Boolean(), nullable=False),
         sa.Column("erased", sa.Boolean(), nullable=False),
+        sa.Column("recorded", sa.Boolean(), server_default=sa.text("1"), nullable=False),
         sa.Column("decision", sa.String(), nullable=False),
         sa.Column("person_id", sa.String(), nullable=True),
         sa.Column("identity_id", sa.String(), nullable=True),
@@ -299,6 +405,9 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_sightings_person_id"), "sightings", ["person_id"], unique=False)
     op.create_index(
+        op.f("ix_sightings_recorded_start_id"), "sightings", ["recorded", "start", "id"], unique=False
+    )
+    op.create_index(
         op.f("ix_sightings_review_start_id"), "sightings", ["review", "start", "id"], unique=False
     )
     op.create_index(
@@ -316,6 +425,41 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("enrollment_id", "context", name=op.f("pk_templates")),
     )
+    op.create_table(
+        "alerts",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("rule_id", sa.String(), nullable=False),
+        sa.Column("sensor_id", sa.String(), nullable=False),
+        sa.Column("time", sa.Double(), nullable=False),
+        sa.Column("raised_at", sa.Double(), nullable=False),
+        sa.Column("delayed", sa.Boolean(), nullable=False),
+        sa.Column("sighting_id", sa.String(), nullable=True),
+        sa.Column("session_id", sa.String(), nullable=True),
+        sa.Column("passes", sa.BigInteger(), nullable=False),
+        sa.Column("person_id", sa.String(), nullable=True),
+        sa.Column("escalates_at", sa.Double(), nullable=True),
+        sa.Column("escalated_at", sa.Double(), nullable=True),
+        sa.Column("resolved_at", sa.Double(), nullable=True),
+        sa.Column("acknowledged_at", sa.Double(), nullable=True),
+        sa.Column("acknowledged_by", sa.String(), nullable=True),
+        sa.Column("note", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(["rule_id"], ["alert_rules.id"], name=op.f("fk_alerts_rule_id")),
+        sa.ForeignKeyConstraint(["sensor_id"], ["sensors.id"], name=op.f("fk_alerts_sensor_id")),
+        sa.ForeignKeyConstraint(
+            ["sighting_id"], ["sightings.id"], name=op.f("fk_alerts_sighting_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_alerts")),
+    )
+    op.create_index(
+        op.f("ix_alerts_acknowledged_at_time_id"), "alerts", ["acknowledged_at", "time", "id"], unique=False
+    )
+    op.create_index(op.f("ix_alerts_escalates_at"), "alerts", ["escalates_at"], unique=False)
+    op.create_index(op.f("ix_alerts_kind_time_id"), "alerts", ["kind", "time", "id"], unique=False)
+    op.create_index(op.f("ix_alerts_person_id"), "alerts", ["person_id"], unique=False)
+    op.create_index(op.f("ix_alerts_sensor_id_time_id"), "alerts", ["sensor_id", "time", "id"], unique=False)
+    op.create_index(op.f("ix_alerts_sighting_id"), "alerts", ["sighting_id"], unique=False)
+    op.create_index(op.f("ix_alerts_time_id"), "alerts", ["time", "id"], unique=False)
     op.create_table(
         "candidates",
         sa.Column("sighting_id", sa.String(), nullable=False),
@@ -348,3 +492,33 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_decisions_person_id"), "decisions", ["person_id"], unique=False)
     op.create_index(op.f("ix_decisions_sighting_id"), "decisions", ["sighting_id"], unique=False)
+    op.create_table(
+        "reviews",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("sighting_id", sa.String(), nullable=False),
+        sa.Column("time", sa.Double(), nullable=False),
+        sa.Column("by", sa.String(), nullable=False),
+        sa.Column("verdict", sa.String(), nullable=False),
+        sa.Column("person_id", sa.String(), nullable=True),
+        sa.Column("enrollment_id", sa.String(), nullable=True),
+        sa.Column("note", sa.LargeBinary(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["sighting_id"], ["sightings.id"], name=op.f("fk_reviews_sighting_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_reviews")),
+    )
+    op.create_index(op.f("ix_reviews_person_id"), "reviews", ["person_id"], unique=False)
+    op.create_index(op.f("ix_reviews_sighting_id"), "reviews", ["sighting_id"], unique=False)
+    op.create_table(
+        "alerted_passes",
+        sa.Column("sighting_id", sa.String(), nullable=False),
+        sa.Column("alert_id", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["alert_id"], ["alerts.id"], name=op.f("fk_alerted_passes_alert_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["sighting_id"], ["sightings.id"], name=op.f("fk_alerted_passes_sighting_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("sighting_id", name=op.f("pk_alerted_passes")),
+    )
+    op.create_index(op.f("ix_alerted_passes_alert_id"), "alerted_passes", ["alert_id"], unique=False)
