@@ -9,6 +9,7 @@ from gaitid_core.paper.table import CycleTable
 MAX_FEATURES = 30
 # How near a miss or how narrow a win still counts in part, as a share of the two distances' sum.
 _SOFTNESS = 0.07
+_NEGLIGIBLE = 0.001  # a gain too small to be worth more features
 
 
 def teaching_probes(probes: CycleTable, gallery: CycleTable) -> CycleTable:
@@ -20,7 +21,10 @@ def teaching_probes(probes: CycleTable, gallery: CycleTable) -> CycleTable:
 def select_features(
     probes: CycleTable, gallery: CycleTable, units: NDArray[np.float32], steps: int = MAX_FEATURES
 ) -> NDArray[np.bool_]:
-    """Add the most helpful feature `steps` times, and keep the best subset met. Takes `teaching_probes`."""
+    """Add the most helpful feature `steps` times, and keep the best subset met.
+
+    `probes` come from `teaching_probes`.
+    """
     comparable, same = probes.comparable(gallery), probes.people[:, None] == gallery.people
     genuine, impostor = comparable & same, comparable & ~same
     padding = ((0, 0), (0, PADDED_WIDTH - len(units)))
@@ -37,7 +41,8 @@ def select_features(
         order.append(feature)
         merits.append(merit[feature])
         distances += np.abs(asked[:, feature, None] - enrolled[:, feature].copy())
-    return np.isin(np.arange(len(units)), order[: int(np.argmax(merits)) + 1])
+    enough = int(np.argmax(np.array(merits) >= max(merits) - _NEGLIGIBLE))
+    return np.isin(np.arange(len(units)), order[: enough + 1])
 
 
 def _soft_rank1(right: NDArray[np.float32], wrong: NDArray[np.float32]) -> NDArray[np.float32]:
