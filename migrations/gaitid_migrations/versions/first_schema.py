@@ -383,7 +383,7 @@ def upgrade() -> None:
         sa.Column("moved", sa.Boolean(), nullable=False),
         sa.Column("delayed", sa.Boolean(), nullable=False),
         sa.Column("erased", sa.Boolean(), nullable=False),
-        sa.Column("recorded", sa.Boolean(), server_default=sa.text("1"), nullable=False),
+        sa.Column("recorded", sa.Boolean(), server_default=sa.true(), nullable=False),
         sa.Column("decision", sa.String(), nullable=False),
         sa.Column("person_id", sa.String(), nullable=True),
         sa.Column("identity_id", sa.String(), nullable=True),
