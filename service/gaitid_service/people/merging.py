@@ -10,13 +10,12 @@ from gaitid_service.people.records import record_of, report_change, rewrite
 from gaitid_service.people.schemas import distinct_tags
 from gaitid_service.people.tables import Enrollment, Person, Photo
 from gaitid_service.problems import Invalid
+from gaitid_service.sightings.merging import carry_history
 from gaitid_service.storage.base import find
 
 
 def merge_people(site: SiteContext, actor: Actor, person_id: str, duplicate_id: str) -> None:
     """The kept record gains the walks, history and tags, and any photo or external id that it lacks."""
-    from gaitid_service.sightings.merging import carry_history
-
     if person_id == duplicate_id:
         raise Invalid("duplicate_id: a person cannot be merged with themselves")
     with site.db.write() as session:
