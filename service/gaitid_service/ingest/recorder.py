@@ -33,9 +33,22 @@ class Rows(NamedTuple):
     rows: bytes
 
 
+class SessionRow(NamedTuple):
+    """The columns of a session that never change."""
+
+    id: str
+    sensor_id: str
+    sensor_model: str
+    simulated: bool
+    start: float
+    clock_offset: float
+    method: str
+    stranger_rate: float
+
+
 @dataclass(slots=True)
 class SessionWrites:
-    session: RecordedSession  # never attached to the database
+    session: SessionRow
     end: float
     chunks: list[Rows] = field(default_factory=list)
     updates: list[SightingUpdate] = field(default_factory=list)
@@ -43,7 +56,7 @@ class SessionWrites:
 
 class Recorder:
     def __init__(self, session: RecordedSession) -> None:
-        self.session = session
+        self._session = SessionRow(*(getattr(session, name) for name in SessionRow._fields))
         self.scene = Scene(method=Method(session.method), stranger_rate=session.stranger_rate)
         self.passes = Passes(session)
         self.updates: list[SightingUpdate] = []
@@ -94,7 +107,7 @@ class Recorder:
         """Hand over all that is not yet stored."""
         if not (self._unsaved or self.updates):
             return None
-        writes = SessionWrites(self.session, self._end, self._chunks(), self.updates)
+        writes = SessionWrites(self._session, self._end, self._chunks(), self.updates)
         self._unsaved, self.updates = [], []
         self._beginnings.clear()
         return writes

@@ -2,101 +2,76 @@
 
 import time
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
-from sqlalchemy import bindparam, select, text
-
 from gaitid_service.context import SiteContext
-from gaitid_service.ingest.recorder import Rows
+from gaitid_service.ingest.recorder import Rows, SessionRow
 from gaitid_service.ingest.stream import Writes
-from gaitid_service.sensors.tables import Sensor
 from gaitid_service.sessions.recordings import seal_rows
-from gaitid_service.sessions.tables import Epoch
 from gaitid_service.sightings.recording import erased_among, record
+from gaitid_service.storage.bulk import execute_many, select_in
 
 UNATTENDED_SECONDS = 10.0
 
-_OWNERS = (
-    select(Epoch.owner, Sensor.id, Sensor.name)
-    .join(Sensor)
-    .where(Epoch.id.in_(bindparam("ids", expanding=True)))
+_OWNERS = "SELECT owner, s.id, s.name FROM epochs e JOIN sensors s ON s.id = sensor_id WHERE e.id IN ({})"
+_UPDATE_SENSOR = """
+    UPDATE sensors SET sensor_model = ?, simulated = ?, occupied = ?, frames = frames + ?, lost = lost + ?,
+        frame_at = coalesce(?, frame_at), fps = coalesce(?, fps), tilt = coalesce(?, tilt),
+        height = coalesce(?, height)
+    WHERE id = ?
+"""
+_sensor_values = attrgetter(
+    "sensor_model", "simulated", "occupied", "frames", "lost", "frame_at", "fps", "tilt", "height"
 )
-_UPSERT_SESSION = text(
-    """INSERT INTO sessions
-        (id, sensor_id, sensor_model, simulated, start, "end", clock_offset, method, stranger_rate)
-    VALUES (:id, :sensor_id, :sensor_model, :simulated, :start, :until, :clock_offset, :method,
-        :stranger_rate)
-    ON CONFLICT (id) DO UPDATE SET "end" = excluded."end" """
-)
-_INSERT_CHUNK = text(
-    """INSERT INTO chunks (session_id, track_id, start, "end", size, data)
-    VALUES (:session_id, :track_id, :start, :end, :size, :data)"""
-)
-_UPDATE_EPOCH = text(
-    """UPDATE epochs SET next_sequence = :next_sequence, last_time = :last_time, session_id = :session_id,
-        open_since = :open_since, unattended_at = :unattended_at, written_at = :now, ended = :ended
-    WHERE id = :id"""
-)
-_UPDATE_SENSOR = text(
-    """UPDATE sensors SET sensor_model = :sensor_model, simulated = :simulated, occupied = :occupied,
-        frames = frames + :frames, lost = lost + :lost, frame_at = coalesce(:frame_at, frame_at),
-        fps = coalesce(:fps, fps), tilt = coalesce(:tilt, tilt), height = coalesce(:height, height)
-    WHERE id = :id"""
+_UPDATE_EPOCH = """
+    UPDATE epochs SET next_sequence = ?, last_time = ?, session_id = ?, open_since = ?, ended = ?,
+        unattended_at = ?, written_at = ?
+    WHERE id = ?
+"""
+_epoch_values = attrgetter("next_sequence", "last_time", "session_id", "open_since", "ended")
+_UPSERT_SESSION = f"""
+    INSERT INTO sessions ({", ".join(SessionRow._fields)}, "end") VALUES ({"?, " * len(SessionRow._fields)}?)
+    ON CONFLICT (id) DO UPDATE SET "end" = excluded."end"
+"""
+_INSERT_CHUNK = (
+    'INSERT INTO chunks (session_id, track_id, start, "end", size, data) VALUES (?, ?, ?, ?, ?, ?)'
 )
 
 
 def store(site: SiteContext, all_writes: Sequence[Writes]) -> set[str]:
     """Commit the writes of those who still own their epoch, and return these owners."""
     sealed = [
-        (writes.owner, chunk.sighting_id, _chunk_row(site, part.session.id, part.session.clock_offset, chunk))
+        (writes.owner, chunk.sighting_id, _chunk_row(site, part.session, chunk))
         for writes in all_writes
         for part in writes.sessions
         for chunk in part.chunks
     ]
+    # Taking an epoch over and erasing are ordinary writes, so neither can come between check and commit.
     with site.db.write(shared=True) as session:
         connection, now = session.connection(), time.time()
-        found = connection.execute(_OWNERS, {"ids": [writes.epoch_id for writes in all_writes]}).all()
+        found = select_in(connection, _OWNERS, [writes.epoch_id for writes in all_writes])
         owners = {owner for owner, _, _ in found}
-        allowed = sorted(
-            (each for each in all_writes if each.owner in owners), key=lambda each: each.sensor_id
-        )
+        # Replicas that lock sensors in one order cannot deadlock.
+        allowed = sorted((each for each in all_writes if each.owner in owners), key=attrgetter("sensor_id"))
         parts = [part for writes in allowed for part in writes.sessions]
         updates = [update for part in parts for update in part.updates]
-        erased = erased_among(
-            session, {key for _, key, _ in sealed if key} | {u.sighting_id for u in updates}
-        )
-        for statement, rows in (
-            (_UPDATE_SENSOR, [{"id": writes.sensor_id, **writes.reading._asdict()} for writes in allowed]),
-            (_UPDATE_EPOCH, [_epoch_row(writes, now) for writes in allowed]),
-            (_UPSERT_SESSION, [{**vars(part.session), "until": part.end} for part in parts]),
-            (_INSERT_CHUNK, [row for owner, key, row in sealed if owner in owners and key not in erased]),
-        ):
-            if rows:
-                connection.execute(statement, rows)
+        passes = {key for _, key, _ in sealed if key} | {update.sighting_id for update in updates}
+        erased = erased_among(session, passes)
+        chunks = [row for owner, key, row in sealed if owner in owners and key not in erased]
+        execute_many(connection, _UPDATE_SENSOR, [(*_sensor_values(w.reading), w.sensor_id) for w in allowed])
+        execute_many(connection, _UPDATE_EPOCH, [_epoch_row(writes, now) for writes in allowed])
+        execute_many(connection, _UPSERT_SESSION, [(*part.session, part.end) for part in parts])
+        execute_many(connection, _INSERT_CHUNK, chunks)
         record(site, session, updates, {sensor_id: name for _, sensor_id, name in found}, erased)
     return owners
 
 
-def _chunk_row(site: SiteContext, session_id: str, clock_offset: float, chunk: Rows) -> dict[str, Any]:
-    data = seal_rows(site, chunk.rows)
-    return {
-        "session_id": session_id,
-        "track_id": chunk.track_id,
-        "start": chunk.start + clock_offset,
-        "end": chunk.end + clock_offset,
-        "size": len(data),
-        "data": data,
-    }
+def _chunk_row(site: SiteContext, session: SessionRow, chunk: Rows) -> tuple[Any, ...]:
+    data, offset = seal_rows(site, chunk.rows), session.clock_offset
+    return session.id, chunk.track_id, chunk.start + offset, chunk.end + offset, len(data), data
 
 
-def _epoch_row(writes: Writes, now: float) -> dict[str, Any]:
-    return {
-        "id": writes.epoch_id,
-        "next_sequence": writes.next_sequence,
-        "last_time": writes.last_time,
-        "session_id": writes.session_id,
-        "open_since": writes.open_since,
-        "unattended_at": now + UNATTENDED_SECONDS if writes.awaiting_frames else None,
-        "now": now,
-        "ended": writes.ended,
-    }
+def _epoch_row(writes: Writes, now: float) -> tuple[Any, ...]:
+    unattended_at = now + UNATTENDED_SECONDS if writes.reading.occupied else None
+    return *_epoch_values(writes), unattended_at, now, writes.epoch_id

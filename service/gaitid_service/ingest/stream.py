@@ -30,7 +30,6 @@ class Writes:
     last_time: float | None
     session_id: str | None
     open_since: float | None
-    awaiting_frames: bool  # whether passes are open and not final
     ended: bool
     reading: Reading
     sessions: list[SessionWrites] = field(default_factory=list)
@@ -99,7 +98,6 @@ class Stream:
             self._last_time,
             session_id=recorder.passes.session_id if recorder else None,
             open_since=open_since,
-            awaiting_frames=open_since is not None,
             ended=self.ended,
             reading=self.meter.read(occupied=open_since is not None),
             sessions=sessions,

@@ -107,7 +107,8 @@ class IngestWorker:
                 urgent.append(stream)
             elif stream.has_news or unstored >= _TURN_BYTES:
                 urgent.append(stream)
-            elif unstored and now - stream.stored_at >= _STORE_SECONDS:
+            # One that only waits for its turn is stored too, which shows that it is still attended.
+            elif (unstored or stream.inbox) and now - stream.stored_at >= _STORE_SECONDS:
                 aged.append(stream)
             elif (
                 stream.acknowledged_bytes < stream.stored_bytes

@@ -20,11 +20,11 @@ class Reading(NamedTuple):
     occupied: bool
     frames: int
     lost: int
-    repeated: int
     frame_at: float | None
     fps: float | None
     tilt: float | None
     height: float | None
+    repeated: int
 
 
 class Meter:
@@ -59,11 +59,11 @@ class Meter:
             occupied,
             self._frames,
             self._lost,
-            self.repeated,
             time.time() if self._frames else None,
             fps,
             tilt,
             height,
+            self.repeated,
         )
         self._frames = self._lost = self.repeated = 0
         return reading

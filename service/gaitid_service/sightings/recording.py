@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Any
 
 import orjson
-from sqlalchemy import bindparam, delete, select, text
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gaitid_core.contexts import Context
@@ -13,33 +14,39 @@ from gaitid_core.results import Candidate, Cycle, Decision, Track
 from gaitid_service.alerts.hooks import on_sightings
 from gaitid_service.context import SiteContext
 from gaitid_service.events.publishing import emit
-from gaitid_service.people.tables import Person
 from gaitid_service.sightings.tables import Sighting, SightingCandidate
-from gaitid_service.storage.base import in_batches
+from gaitid_service.storage.bulk import execute_many, select_in
 
-_SAID = "final, decision, person_id, confidence, threshold, model_version, gallery_revision"
-_SAID_VALUES = ", ".join(f":{column}" for column in _SAID.split(", "))
-_UPSERT_SIGHTING = text(
-    f"""INSERT INTO sightings (id, session_id, sensor_id, track_id, start, "end", moved, delayed, erased,
-        identity_id, cycles, {_SAID})
-    VALUES (:sighting_id, :session_id, :sensor_id, :track_id, :start, :end, :moved, :delayed, false,
-        :person_id, :cycles_json, {_SAID_VALUES})
-    ON CONFLICT (id) DO UPDATE SET
-        "end" = excluded."end", moved = excluded.moved, delayed = excluded.delayed, cycles = excluded.cycles,
-        {", ".join(f"{column} = excluded.{column}" for column in _SAID.split(", "))},
+_SAID = ("final", "decision", "person_id", "confidence", "threshold", "model_version", "gallery_revision")
+_UPSERT_SIGHTING = """
+    INSERT INTO sightings (id, session_id, sensor_id, track_id, start, "end", moved, delayed, identity_id,
+        final, decision, person_id, confidence, threshold, model_version, gallery_revision, cycles, erased)
+    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, false)
+    ON CONFLICT (id) DO UPDATE SET "end" = excluded."end", moved = excluded.moved, delayed = excluded.delayed,
+        final = excluded.final, decision = excluded.decision, person_id = excluded.person_id,
+        confidence = excluded.confidence, threshold = excluded.threshold, cycles = excluded.cycles,
+        model_version = excluded.model_version, gallery_revision = excluded.gallery_revision,
         identity_id =
-            CASE WHEN sightings.review IS NULL THEN excluded.person_id ELSE sightings.identity_id END"""
+            CASE WHEN sightings.review IS NULL THEN excluded.person_id ELSE sightings.identity_id END
+"""
+_sighting_values = itemgetter(
+    "sighting_id",
+    "session_id",
+    "sensor_id",
+    "track_id",
+    "start",
+    "end",
+    "moved",
+    "delayed",
+    "person_id",
+    *_SAID,
 )
-_INSERT_DECISION = text(
-    f"INSERT INTO decisions (sighting_id, time, {_SAID}) VALUES (:sighting_id, :end, {_SAID_VALUES})"
+_INSERT_DECISION = (
+    f"INSERT INTO decisions (sighting_id, time, {', '.join(_SAID)}) VALUES (?, ?{', ?' * len(_SAID)})"
 )
-_INSERT_CANDIDATE = text(
-    "INSERT INTO candidates (sighting_id, rank, person_id, score) VALUES (:s, :r, :p, :v)"
-)
-_IDS = bindparam("ids", expanding=True)
-_DELETE_CANDIDATES = delete(SightingCandidate).where(SightingCandidate.sighting_id.in_(_IDS))
-_ERASED = select(Sighting.id).where(Sighting.id.in_(_IDS), Sighting.erased)
-_PEOPLE = select(Person.id).where(Person.id.in_(_IDS))
+_decision_values = itemgetter("sighting_id", "end", *_SAID)
+_INSERT_CANDIDATE = "INSERT INTO candidates (sighting_id, rank, person_id, score) VALUES (?, ?, ?, ?)"
+_OPEN_CANDIDATES = 3  # stored while a pass lasts; its events and its final state have them all
 _LABELS = {context: context.label for context in Context}
 
 
@@ -54,7 +61,8 @@ class SightingUpdate:
 
 
 def erased_among(session: Session, sighting_ids: Collection[str]) -> set[str]:
-    return _found(session, _ERASED, sighting_ids)
+    query = "SELECT id FROM sightings WHERE id IN ({}) AND erased"
+    return {key for (key,) in select_in(session.connection(), query, sighting_ids)}
 
 
 def record(
@@ -67,9 +75,10 @@ def record(
     """Write sightings with their history, events and alerts."""
     if not updates:
         return
+    connection = session.connection()
     # The gallery that scored a pass may be a moment older than an erasure.
     named = {candidate.person_id for update in updates for candidate in update.track.candidates}
-    gone = named - _found(session, _PEOPLE, named)
+    gone = named - {key for (key,) in select_in(connection, "SELECT id FROM people WHERE id IN ({})", named)}
     events = [
         _event(
             update, _without(update.track, gone, update.sighting_id in erased), sensor_names[update.sensor_id]
@@ -77,21 +86,16 @@ def record(
         for update in updates
     ]
     latest = {event["sighting_id"]: event for event in events}
-    connection = session.connection()
-    connection.execute(
-        _UPSERT_SIGHTING,
-        [event | {"cycles_json": orjson.dumps(event["cycles"]).decode()} for event in latest.values()],
-    )
-    connection.execute(_INSERT_DECISION, events)
-    for ids in in_batches(latest):
-        connection.execute(_DELETE_CANDIDATES, {"ids": ids})
+    sightings = [(*_sighting_values(each), orjson.dumps(each["cycles"]).decode()) for each in latest.values()]
     candidates = [
-        {"s": sighting_id, "r": rank, "p": candidate["person_id"], "v": candidate["score"]}
-        for sighting_id, event in latest.items()
-        for rank, candidate in enumerate(event["candidates"])
+        (key, rank, candidate["person_id"], candidate["score"])
+        for key, event in latest.items()
+        for rank, candidate in enumerate(event["candidates"][: None if event["final"] else _OPEN_CANDIDATES])
     ]
-    if candidates:
-        connection.execute(_INSERT_CANDIDATE, candidates)
+    execute_many(connection, _UPSERT_SIGHTING, sightings)
+    execute_many(connection, _INSERT_DECISION, list(map(_decision_values, events)))
+    execute_many(connection, "DELETE FROM candidates WHERE sighting_id = ?", [(key,) for key in latest])
+    execute_many(connection, _INSERT_CANDIDATE, candidates)
     emit(site, session, *events)
     on_sightings(site, session, events)
 
@@ -120,11 +124,6 @@ def stored_track(session: Session, sighting: Sighting) -> Track:
         model_version=sighting.model_version,
         gallery_revision=sighting.gallery_revision,
     )
-
-
-def _found(session: Session, query: Any, ids: Collection[str]) -> set[str]:
-    connection = session.connection()
-    return {found for batch in in_batches(ids) for found in connection.scalars(query, {"ids": batch}).all()}
 
 
 def _without(track: Track, gone: Collection[str], erased: bool) -> Track:

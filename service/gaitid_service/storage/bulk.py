@@ -1,4 +1,4 @@
-"""Statements for the hot path, where SQLAlchemy's handling of each value would cost more than the database."""
+"""Statements for the hot path, where SQLAlchemy's handling of each value costs more than the database."""
 
 from collections.abc import Collection
 from typing import Any

@@ -1,0 +1,86 @@
+"""Simulated sensors that stream in real time, as cheaply as a load generator can."""
+
+import asyncio
+import time
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import orjson
+from websockets.asyncio.client import ClientConnection, connect
+
+from gaitid_core.joints import SensorModel
+from gaitid_core.skeletons import Skeletons
+from gaitid_sensors import wire
+from gaitid_sensors.control import HEARTBEAT_SECONDS, Begin, End, Heartbeat
+from gaitid_sensors.frames import frames_of
+from gaitid_sensors.simulator import Walker, walk
+
+FPS = 30
+PASS_SECONDS = 3
+PHASES = 8  # groups of sensors whose frames are due at different moments
+
+
+def traffic(seconds: int, people: int, seed: int) -> Skeletons:
+    """Two walkers in view at all times, each for 3 s. One in ten is a stranger. Track ids hold the start."""
+    walks = []
+    for lane, (heading, delay) in enumerate(((90, 0), (0, 37))):
+        for number in range(seconds // PASS_SECONDS + 1):
+            first = number * PASS_SECONDS * FPS + delay
+            walker = Walker.from_seed((seed * 7919 + 2 * number + lane) * 31 % (people + people // 9))
+            body = walk(
+                walker, heading, PASS_SECONDS, seed=1000 + number, track_id=str(2**56 + first)
+            ).skeletons
+            body.rows["time"] = (first + (body.times * FPS).round()) / FPS
+            walks.append(body)
+    everyone = Skeletons.concatenate(walks)
+    return everyone[everyone.times < seconds]
+
+
+def messages_of(skeletons: Skeletons) -> list[bytes]:
+    return [wire.encode(sequence, [frame]) for sequence, frame in enumerate(frames_of(skeletons))]
+
+
+async def open_socket(url: str, path: str, token: str) -> ClientConnection:
+    return await connect(
+        f"{url.replace('http', 'ws', 1)}/api/v1{path}",
+        additional_headers={"Authorization": f"Bearer {token}"},
+        proxy=None,
+        compression=None,
+        max_queue=None,
+        ping_interval=None,
+    )
+
+
+@dataclass
+class Sender:
+    socket: ClientConnection
+    messages: Sequence[bytes]
+    delay: int  # frames, so that sensors are not all at the same point of a pass
+    sent_at: list[float] = field(default_factory=list)
+    stored: int = 0  # frames, by the service's account
+
+    async def begin(self) -> None:
+        begin = Begin(epoch=uuid.uuid4().hex, sensor_model=SensorModel.KINECT_V2, simulated=True, clock=0)
+        await self.socket.send(begin.model_dump_json())
+        await self.socket.recv()
+
+    async def finish(self) -> None:
+        await self.socket.send(End().model_dump_json())
+        while not (reply := orjson.loads(await self.socket.recv()))["ended"]:
+            pass
+        self.stored = reply["next"]
+
+
+async def send_in_real_time(senders: Sequence[Sender]) -> None:
+    heartbeat, began = Heartbeat().model_dump_json(), time.monotonic()
+    for tick in range(max(len(each.messages) + each.delay for each in senders)):
+        for phase in range(PHASES):
+            await asyncio.sleep(began + (tick + phase / PHASES) / FPS - time.monotonic())
+            for sender in senders[phase::PHASES]:
+                frame = tick - sender.delay
+                if 0 <= frame < len(sender.messages):
+                    sender.sent_at.append(time.monotonic())
+                    await sender.socket.send(sender.messages[frame])
+                if frame % (HEARTBEAT_SECONDS * FPS) == 0:
+                    await sender.socket.send(heartbeat)
