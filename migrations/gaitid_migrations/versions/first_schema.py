@@ -416,6 +416,14 @@ def upgrade() -> None:
     op.create_index(op.f("ix_sightings_session_id_start"), "sightings", ["session_id", "start"], unique=False)
     op.create_index(op.f("ix_sightings_start_id"), "sightings", ["start", "id"], unique=False)
     op.create_table(
+        "swept_sessions",
+        sa.Column("session_id", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["session_id"], ["sessions.id"], name=op.f("fk_swept_sessions_session_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("session_id", name=op.f("pk_swept_sessions")),
+    )
+    op.create_table(
         "templates",
         sa.Column("enrollment_id", sa.String(), nullable=False),
         sa.Column("context", sa.BigInteger(), nullable=False),
