@@ -11,7 +11,7 @@ Clock = Annotated[str, Field(pattern=r"^(([01][0-9]|2[0-3]):[0-5][0-9]|24:00)$",
 
 
 class Hours(BaseModel, frozen=True, extra="forbid"):
-    """From `start` on each of `days` until `end`, which is on the next day unless it is later than `start`."""
+    """From `start` on each of `days` until `end`, which is next day unless later than `start`."""
 
     days: list[Weekday] = Field(min_length=1, max_length=7, description="0 is Monday")
     start: Clock

@@ -19,9 +19,9 @@ class Entry(BaseModel, frozen=True):
     time: float
 
 
-def record(data_dir: Path, kind: Kind, subject_id: str) -> None:
+def record(data_dir: Path, kind: Kind, subject_id: str, at: float | None = None) -> None:
     """Append an entry durably. Call this before committing the change that it describes."""
-    line = Entry(kind=kind, id=subject_id, time=time.time()).model_dump_json()
+    line = Entry(kind=kind, id=subject_id, time=at or time.time()).model_dump_json()
     with open(data_dir / LEDGER_NAME, "ab", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
         # The leading newline keeps this entry apart from one that a crash cut short.
         file.write(f"\n{line}".encode())

@@ -1,9 +1,9 @@
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, ForeignKey, Index, Integer
+from sqlalchemy import JSON, BigInteger, ForeignKey, Index, Integer, true
 from sqlalchemy.orm import Mapped, mapped_column
 
-from gaitid_service.storage.base import Base
+from gaitid_service.storage.base import Base, CreatedAt, PrimaryId
 
 
 class Sighting(Base):
@@ -17,6 +17,7 @@ class Sighting(Base):
         Index(None, "decision", "start", "id"),
         Index(None, "review", "start", "id"),
         Index(None, "session_id", "start"),
+        Index(None, "recorded", "start", "id"),
     )
 
     id: Mapped[str] = mapped_column(primary_key=True)
@@ -29,6 +30,7 @@ class Sighting(Base):
     moved: Mapped[bool]  # false for furniture, or someone who only stood there
     delayed: Mapped[bool]
     erased: Mapped[bool] = mapped_column(default=False)  # nothing more about the walker may be stored
+    recorded: Mapped[bool] = mapped_column(server_default=true())  # until its frames are deleted
     decision: Mapped[str]
     person_id: Mapped[str | None] = mapped_column(index=True)
     identity_id: Mapped[str | None]  # who it is held to be now: `person_id` until a review
@@ -65,3 +67,27 @@ class SightingDecision(Base):
     threshold: Mapped[float | None]
     model_version: Mapped[int]
     gallery_revision: Mapped[int]
+
+
+class Review(Base):
+    """What an operator made of a sighting. A later one supersedes it, and both are kept."""
+
+    __tablename__ = "reviews"
+
+    id: Mapped[PrimaryId]
+    sighting_id: Mapped[str] = mapped_column(ForeignKey("sightings.id", ondelete="CASCADE"), index=True)
+    time: Mapped[CreatedAt]
+    by: Mapped[str]
+    verdict: Mapped[str]
+    person_id: Mapped[str | None] = mapped_column(index=True)
+    enrollment_id: Mapped[str | None]  # what the gallery was taught from it, even if removed since
+    note: Mapped[bytes | None]  # sealed
+
+
+class MergedPerson(Base):
+    """A former id of a person, which old events and backups still use and erasure must reach."""
+
+    __tablename__ = "merged_people"
+
+    former_id: Mapped[str] = mapped_column(primary_key=True)
+    person_id: Mapped[str] = mapped_column(index=True)
