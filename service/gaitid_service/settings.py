@@ -106,7 +106,8 @@ def settings_groups() -> list[type[SettingsGroup]]:
 def load_settings(**given: Any) -> Settings:
     """Read all groups. A value that is given, and not None, wins over its variable."""
     groups = settings_groups()
-    if unknown := set(given).difference(*(group.model_fields for group in [Settings, *groups])):
+    known = {*Settings.model_fields, *(name for group in groups for name in group.model_fields)}
+    if unknown := given.keys() - known:
         raise InvalidSettings(f"there is no setting called {', '.join(sorted(unknown))}")
     given = {name: value for name, value in given.items() if value is not None}
     try:

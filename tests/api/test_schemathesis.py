@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.enrolling import enroll_walker
 from tests.support.server import running_server
+from tests.support.streaming import stream, walking
 
 
 @pytest.fixture(scope="module")
@@ -31,6 +32,14 @@ def test_every_operation_is_described(server):
 @pytest.mark.slow
 def test_generated_requests_cause_no_server_error(server, tmp_path):
     enroll_walker(server.api, 1)
+    (sighting,) = stream(server, "door", walking(1))
+    real = {
+        "sighting_id": sighting["id"],
+        "session_id": sighting["session_id"],
+        "sensor_id": sighting["sensor_id"],
+    }
+    lines = [f'"path.{name}" = "{value}"' for name, value in real.items()]
+    (tmp_path / "schemathesis.toml").write_text("\n".join(["[parameters]", *lines]))
     options = {
         "--header": f"Authorization: Bearer {server.token()}",
         "--checks": "not_a_server_error,response_schema_conformance,content_type_conformance",

@@ -45,6 +45,7 @@ def test_importing_again_updates_by_external_id_and_adds_nobody_twice(api):
         ("Bo,X2,whim,", "line 3: lawful_basis"),
         ("Bo,X2,,", "line 3 has no lawful basis"),
         ("Bo,x1,consent,", "lines 2 and 3"),
+        ("---,,consent,", "line 3: '---' is not a name"),
         (",X2,consent,", "line 3 has no name"),
     ],
 )
@@ -72,6 +73,12 @@ def test_a_roster_as_people_save_it_reads_as_a_clean_one(saved):
     (row,) = read_roster(saved.encode(), zone).values()
     assert [row] == list(read_roster(CLEAN.encode(), zone).values())
     assert row.expires_at == datetime(2090, 8, 1, tzinfo=zone).timestamp()
+
+
+@pytest.mark.parametrize(("telling", "month"), [("25/12/2090", 2), ("12/25/2090", 1)])
+def test_one_date_that_leaves_no_doubt_settles_its_column(telling, month):
+    rows = read_roster(f"name,expires\nAda,01/02/2090\nBo,{telling}\nCy,2090-03-04".encode(), UTC)
+    assert [datetime.fromtimestamp(row.expires_at - 1, UTC).month for row in rows.values()] == [month, 12, 3]
 
 
 @given(st.text('0123456789/-.: TZ+,"\nmay', max_size=24))

@@ -47,6 +47,8 @@ def serve(
     """Run the service and its dashboard."""
     # What start-up makes lives for ever. Searching it for garbage slows the start, and later stalls frames.
     gc.disable()
+    import structlog
+
     from gaitid_core.measuring import warm_up
     from gaitid_service.access.users import has_users
     from gaitid_service.logs import configure_logs
@@ -55,8 +57,8 @@ def serve(
     with site_at(data_dir, create=True, host=host, port=port) as site:
         configure_logs(site.settings)
         server = Server(site)
-        print(
-            f"Starting on {server.url}. The first start compiles kernels and takes longer.", file=sys.stderr
+        structlog.get_logger("gaitid_service").info(
+            "starting; the first time, kernels are compiled", url=server.url
         )
         if not has_users(site):
             folder = shlex.quote(str(site.settings.data_dir))

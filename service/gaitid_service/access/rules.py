@@ -41,7 +41,6 @@ def rule_of(dependant: Dependant | None) -> Allow:
 
 
 PUBLIC = Depends(Allow(public=True))
-Anyone = Annotated[Principal | None, PUBLIC]
 Admin = Annotated[Principal, Depends(Allow(Role.ADMIN))]
 Operator = Annotated[Principal, Depends(Allow(Role.ADMIN, Role.OPERATOR))]
 Auditor = Annotated[Principal, Depends(Allow(Role.ADMIN, Role.AUDITOR))]

@@ -93,6 +93,10 @@ class _Plan:
             )
         if not (row.lawful_basis or self._basis):
             raise Invalid(f"line {line} has no lawful basis: add that column, or choose one for the import")
+        if row.external_id is None and self._first_rows:
+            self.warnings.append(
+                f"Line {line} has no external id, unlike lines above: check that it is a person."
+            )
         new = NewPerson(**{"lawful_basis": self._basis, **row.model_dump(exclude_unset=True)})
         self.created[new_id()] = columns_of(self._site, new)
         self._names.add(row.name.casefold())

@@ -33,10 +33,11 @@ def read_roster(data: bytes, zone: tzinfo) -> dict[int, PersonUpdate]:
         raise Invalid("the roster lists nobody")
     if len(rows) > MAX_ROWS:
         raise TooLarge(f"the roster has more than {MAX_ROWS:,} rows: import it in parts")
+    day_first = _day_first([row.cells.get("expires_at", "") for row in rows])
     roster = {}
     for row in rows:
         try:
-            roster[row.line] = PersonUpdate.model_validate(_fields(row.cells, zone))
+            roster[row.line] = PersonUpdate.model_validate(_fields(row.cells, zone, day_first))
         except ValidationError as error:
             fault = error.errors()[0]
             raise Invalid(f"line {row.line}: {describe_fault(fault, fault['loc'][:1])}") from None
@@ -45,7 +46,7 @@ def read_roster(data: bytes, zone: tzinfo) -> dict[int, PersonUpdate]:
     return roster
 
 
-def _fields(cells: dict[str, str], zone: tzinfo) -> dict[str, Any]:
+def _fields(cells: dict[str, str], zone: tzinfo, day_first: bool | None) -> dict[str, Any]:
     fields: dict[str, Any] = {column: " ".join(cell.split()) for column, cell in cells.items() if cell}
     if parts := [fields.pop(column) for column in ("first_name", "last_name") if column in fields]:
         # Beside a column of first names, "name" holds the family name.
@@ -53,22 +54,32 @@ def _fields(cells: dict[str, str], zone: tzinfo) -> dict[str, Any]:
         fields["name"] = (
             f"{parts[0]} {fields['name']}" if family_name else fields.get("name", " ".join(parts))
         )
+    if "name" in fields and not any(map(str.isalnum, fields["name"])):
+        raise ValueError(f"{fields['name'][:40]!r} is not a name")
     if "tags" in fields:
         fields["tags"] = [tag for tag in re.split(r"[,;|\n]", cells["tags"]) if tag.strip()]
     if "lawful_basis" in fields:
         fields["lawful_basis"] = re.sub(r"[ _]", "-", fields["lawful_basis"].lower())
     if "expires_at" in fields:
-        fields["expires_at"] = _expiry(fields["expires_at"], zone)
+        fields["expires_at"] = _expiry(fields["expires_at"], zone, day_first)
     return fields
 
 
-def _expiry(text: str, zone: tzinfo) -> float:
+def _day_first(column: list[str]) -> bool | None:
+    """Whether dates such as 01/02/2030 begin with the day, if others in their column prove it."""
+    pairs = [match.groups() for text in column if (match := re.match(r"(\d\d?)[./-](\d\d?)[./-]", text))]
+    days_lead, months_lead = (any(int(pair[place]) > 12 for pair in pairs) for place in (0, 1))
+    return None if days_lead == months_lead else days_lead
+
+
+def _expiry(text: str, zone: tzinfo, day_first: bool | None) -> float:
     """A date alone, or with the 00:00 that spreadsheets add, lasts to the end of that day at the site."""
-    year_first = re.match(r"\d{4}", text) is not None
+    if re.match(r"\d{4}", text):
+        day_first = False
     try:
         # A date is beyond doubt if opposite assumptions about its order and its missing parts agree.
-        moment = dates.parse(text, default=datetime(2000, 1, 1, tzinfo=zone), dayfirst=False)
-        other = dates.parse(text, default=datetime(2004, 3, 3, tzinfo=zone), dayfirst=not year_first)
+        moment = dates.parse(text, default=datetime(2000, 1, 1, tzinfo=zone), dayfirst=day_first is True)
+        other = dates.parse(text, default=datetime(2004, 3, 3, tzinfo=zone), dayfirst=day_first is not False)
     except (ValueError, OverflowError):
         raise ValueError(f"the expiry {text[:40]!r} is not a date: write it as 2030-01-31") from None
     if moment != other or str(moment.year) not in text:
