@@ -354,9 +354,9 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_chunks")),
     )
     op.create_index(
-        op.f("ix_chunks_session_id_track_id_end_start"),
+        op.f("ix_chunks_session_id_track_id_end_start_size"),
         "chunks",
-        ["session_id", "track_id", "end", "start"],
+        ["session_id", "track_id", "end", "start", "size"],
         unique=False,
     )
     op.create_table(
