@@ -38,6 +38,13 @@ def split_at_clock_resets(skeletons: Skeletons) -> list[Skeletons]:
     return [skeletons[start:stop] for start, stop in pairwise([*cuts, len(skeletons)])]
 
 
+def split_at_pauses(skeletons: Skeletons, seconds: float) -> list[Skeletons]:
+    """Parts of a stretch without clock resets, between which nobody is seen for longer than `seconds`."""
+    ordered = skeletons[np.argsort(skeletons.times, kind="stable")]
+    cuts = np.flatnonzero(np.diff(ordered.times) > seconds) + 1
+    return [ordered[start:stop] for start, stop in pairwise([0, *cuts, len(ordered)])]
+
+
 def frames_of(skeletons: Skeletons) -> Iterator[Frame]:
     """The frames of a stretch without clock resets, in order of time and without repeated rows."""
     ordered = skeletons.rows[np.lexsort((skeletons.rows["track"], skeletons.times))]

@@ -8,7 +8,9 @@ from pathlib import Path
 from gaitid_core.errors import NoWalking
 from gaitid_sensors.agent import Agent
 from gaitid_sensors.files import read_recording
-from gaitid_sensors.frames import frames_of, paced, split_at_clock_resets
+from gaitid_sensors.frames import frames_of, paced, split_at_clock_resets, split_at_pauses
+
+_PAUSE_SECONDS = 300.0  # longer ones are skipped
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +29,10 @@ def replay(agent: Agent, files: Sequence[Path], speed: float = 1.0) -> None:
             log.warning("%s: %s", path, warning)
     for number, path in enumerate(files):
         skeletons = (recording if len(files) == 1 else read_recording(path)).skeletons
-        for part, stretch in enumerate(split_at_clock_resets(skeletons)):
+        stretches = (
+            each for run in split_at_clock_resets(skeletons) for each in split_at_pauses(run, _PAUSE_SECONDS)
+        )
+        for part, stretch in enumerate(stretches):
             source = f"{number}/{part}"
             begun = agent.spool.playing(source)
             if begun and begun.ended:
@@ -37,5 +42,6 @@ def replay(agent: Agent, files: Sequence[Path], speed: float = 1.0) -> None:
             agent.stream(
                 paced(islice(frames_of(stretch), begun.next if begun else 0, None), speed), source=source
             )
+            agent.drain()  # so that the next is filed after this one
     agent.drain()
     agent.spool.forget_recordings()

@@ -4,7 +4,8 @@ import sqlite3
 import threading
 import time
 import uuid
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from gaitid_core.joints import SensorModel
 DEFAULT_MAX_BYTES = 1024**3
 
 _SCHEMA = """
+PRAGMA auto_vacuum = FULL;
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 PRAGMA secure_delete = ON;
@@ -33,7 +35,7 @@ _EPOCH = "SELECT number, id, sensor_model, wall_origin, next, ended FROM epochs"
 
 
 class SpoolUnusable(GaitidError):
-    """The spool's folder is taken or damaged."""
+    """The spool's folder is taken, damaged or full."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,7 +80,7 @@ class Spool:
 
     def begin(self, sensor_model: SensorModel, clock: float, source: str | None = None) -> Epoch:
         """Start an epoch whose clock reads `clock` now. `source` names the recording that it plays."""
-        with self._lock, self._db:
+        with self._changing():
             self._db.execute(
                 "INSERT INTO epochs (id, sensor_model, wall_origin, source) VALUES (?, ?, ?, ?)",
                 (uuid.uuid4().hex, sensor_model, time.time() - clock, source),
@@ -102,7 +104,7 @@ class Spool:
 
     def append(self, epoch: Epoch, next_sequence: int, frames: int, message: bytes) -> None:
         """Add a message, and drop the oldest ones if that overfills the spool."""
-        with self._lock, self._db:
+        with self._changing():
             self._db.execute(
                 "INSERT INTO messages VALUES (?, ?, ?, ?)", (epoch.number, next_sequence, frames, message)
             )
@@ -114,7 +116,7 @@ class Spool:
                 self.dropped += self._remove(*first.fetchone())
 
     def end(self, epoch: Epoch) -> None:
-        with self._lock, self._db:
+        with self._changing():
             self._db.execute("UPDATE epochs SET ended = 1 WHERE number = ?", (epoch.number,))
 
     def messages(self, epoch: Epoch, sequence: int) -> list[tuple[int, bytes]]:
@@ -126,20 +128,28 @@ class Spool:
             ).fetchall()
 
     def acknowledge(self, epoch: Epoch, next_sequence: int) -> None:
-        with self._lock, self._db:
+        with self._changing():
             self._remove(epoch.number, next_sequence)
 
     def retire(self, epoch: Epoch) -> None:
         """Be done with an epoch. A recording's is remembered, so that a rerun does not play it again."""
-        with self._lock, self._db:
+        with self._changing():
             self._remove(epoch.number, 2**63 - 1)
             self._db.execute("UPDATE epochs SET ended = 1, delivered = 1 WHERE number = ?", (epoch.number,))
             self._db.execute("DELETE FROM epochs WHERE number = ? AND source IS NULL", (epoch.number,))
             self._steady_origins.pop(epoch.number, None)
 
     def forget_recordings(self) -> None:
-        with self._lock, self._db:
+        with self._changing():
             self._db.execute("DELETE FROM epochs WHERE delivered")
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        try:
+            with self._lock, self._db:
+                yield
+        except sqlite3.DatabaseError as error:
+            raise SpoolUnusable(f"the spool cannot be written: {error}") from error
 
     def _remove(self, epoch_number: int, next_sequence: int) -> int:
         rows = ("FROM messages WHERE epoch = ? AND next <= ?", (epoch_number, next_sequence))

@@ -51,6 +51,14 @@ def test_files_never_run_together_and_are_final_on_return(server, name, tmp_path
     ]
 
 
+def test_a_file_that_spans_days_is_not_filed_in_the_future(server, name, tmp_path):
+    (tmp_path / "week.csv").write_bytes(csv_bytes(together(walking(1, 0), walking(2, 7 * 86400))))
+    with Agent([server.url], server.token("sensor", name)) as agent:
+        replay(agent, [tmp_path / "week.csv"], speed=0)
+    first, second = sightings(server, name)
+    assert first["start"] < second["start"] < time.time()
+
+
 def test_a_bad_file_stops_a_replay_before_anything_is_sent(server, name, tmp_path):
     (tmp_path / "good.csv").write_bytes(csv_bytes(walking(1)))
     (tmp_path / "bad.csv").write_text("a,b\n1,2\n")

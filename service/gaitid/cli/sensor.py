@@ -18,7 +18,12 @@ sensor = typer.Typer(help="Stream, record or check a sensor.", no_args_is_help=T
 commands.add_typer(sensor, name="sensor")
 
 Urls = Annotated[
-    list[str], typer.Option("--url", envvar="GAITID_URL", help="The service. Repeat it for each replica.")
+    list[str],
+    typer.Option(
+        "--url",
+        envvar="GAITID_URL",
+        help="The service. Repeat it for each replica; GAITID_URL takes several, with spaces between.",
+    ),
 ]
 CaFile = Annotated[
     Path | None, typer.Option(envvar="GAITID_CA_FILE", help="A private authority's PEM certificate.")

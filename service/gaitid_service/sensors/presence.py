@@ -6,7 +6,6 @@ from sqlalchemy import bindparam, select, update
 from sqlalchemy.orm import Session
 
 from gaitid_service.access.tables import Token
-from gaitid_service.alerts.hooks import on_outage
 from gaitid_service.context import SiteContext
 from gaitid_service.events.publishing import emit
 from gaitid_service.sensors.tables import Outage, Sensor, Status
@@ -15,6 +14,7 @@ from gaitid_service.storage.base import find
 OFFLINE_SECONDS = 8.0
 NO_FRAMES_SECONDS = 6.0
 RETURN_SECONDS = 10.0  # longer than an agent waits between attempts
+_STALL_SECONDS = 4.0
 
 _HEARD = (
     update(Sensor)
@@ -51,25 +51,24 @@ class Presence:
     def __init__(self, site: SiteContext) -> None:
         self._site = site
         self._heard: dict[str, tuple[float, int]] = {}
-        self._working_since: float | None = None
+        self._working_since = self._reviewed_at = time.monotonic()
 
     @property
     def agents_had_time_to_return(self) -> bool:
-        """Silence says nothing about sensors just after the service or its database was away."""
-        since = self._working_since
-        return since is not None and time.monotonic() - since > RETURN_SECONDS
+        """Silence says nothing about sensors just after the service or its database was away or stalled."""
+        now = time.monotonic()
+        return now - self._working_since > RETURN_SECONDS and now - self._reviewed_at < _STALL_SECONDS
 
     def heard(self, sensor_id: str, spooled: int) -> None:
         self._heard[sensor_id] = time.time(), spooled
 
     def review(self) -> None:
-        try:
-            self._store_heartbeats()
-            self._store_changes()
-        except Exception:
-            self._working_since = None
-            raise
-        self._working_since = self._working_since or time.monotonic()
+        began = time.monotonic()
+        if began - self._reviewed_at > _STALL_SECONDS:
+            self._working_since = began
+        self._store_heartbeats()
+        self._store_changes()
+        self._reviewed_at = began
 
     def _store_heartbeats(self) -> None:
         heard = [(key, *self._heard.pop(key)) for key in sorted(self._heard.copy())]
@@ -110,5 +109,3 @@ def _change(site: SiteContext, session: Session, sensor: Sensor, status: Status)
     if status != Status.ONLINE:
         sensor.fps, sensor.occupied = 0.0, False
         session.add(Outage(sensor_id=sensor.id, kind=status.value, start=at))
-        session.flush()
-        on_outage(site, session, sensor.id, sensor.name, status.value, at)

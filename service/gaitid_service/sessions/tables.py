@@ -49,7 +49,7 @@ class Chunk(Base):
     """About a second of one track, cut where a pass begins."""
 
     __tablename__ = "chunks"
-    __table_args__ = (Index(None, "session_id", "track_id", "end", "start"),)
+    __table_args__ = (Index(None, "session_id", "track_id", "end", "start", "size"),)
 
     id: Mapped[int] = mapped_column(BigInteger().with_variant(Integer, "sqlite"), primary_key=True)
     session_id: Mapped[str] = mapped_column(ForeignKey("sessions.id", ondelete="CASCADE"))
