@@ -3,7 +3,6 @@
 import io
 import math
 import struct
-import warnings
 import zlib
 from collections.abc import Iterator
 from typing import Any
@@ -28,10 +27,9 @@ def load_variable(data: bytes, name: str, max_bytes: int) -> Any:
         raise UnreadableFile("this version of MATLAB file cannot be read: save it again with the option -v7")
     try:
         body = _unpacked(memoryview(data)[_HEADER_BYTES:], min(max_bytes, MAX_MATLAB_BYTES))
-        with warnings.catch_warnings(action="ignore"):
-            variables = loadmat(
-                io.BytesIO(data[:_HEADER_BYTES] + body), variable_names=[name], simplify_cells=True
-            )
+        variables = loadmat(
+            io.BytesIO(data[:_HEADER_BYTES] + body), variable_names=[name], simplify_cells=True
+        )
     except FileTooLarge:
         raise
     except Exception as error:  # SciPy raises a dozen kinds

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from gaitid_sensors.files.errors import UnreadableFile, quoted
 from gaitid_sensors.files.tables import Cells
 
-_BLOCK_ROWS = 1024
+_BLOCK_CELLS = 50_000
 # How spreadsheets, R, .NET and C runtimes spell a missing or infinite value.
 _NO_VALUE = re.compile(r"|-|n/?a|#n/a|null|none|-?∞|-?nan\(ind\)|-?1\.#(ind|inf|qnan)0*")
 
@@ -20,8 +20,8 @@ _NO_VALUE = re.compile(r"|-|n/?a|#n/a|null|none|-?∞|-?nan\(ind\)|-?1\.#(ind|in
 def blocks(rows: Iterable[Cells]) -> Iterator[list[Cells]]:
     """Cells take ten times the memory of their numbers, so a file's are never all held at once."""
     remaining = iter(rows)
-    while block := list(islice(remaining, _BLOCK_ROWS)):
-        yield block
+    for first in remaining:
+        yield [first, *islice(remaining, _BLOCK_CELLS // len(first[1]))]
 
 
 class NumberReader:

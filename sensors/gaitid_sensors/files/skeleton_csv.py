@@ -35,6 +35,7 @@ def find_skeleton_header(data: bytes) -> Header | None:
 
 
 def read_csv(data: bytes, header: Header) -> Recording:
+    check_row_count(max(data.count(b"\n"), data.count(b"\r")) - header.line)
     columns, warnings = Columns.of(header), list[str]()
     arrays, models = _read_arrays(whole_rows(header.rows(data), len(header.names), warnings), columns)
     lines, positions = arrays.pop("lines"), arrays.pop("positions")
@@ -54,11 +55,10 @@ def read_csv(data: bytes, header: Header) -> Recording:
 
 def _read_arrays(rows: Iterator[Cells], columns: Columns) -> tuple[dict[str, NDArray[Any]], dict[str, int]]:
     """The columns as arrays, and each value under `sensor_model` with a line that has it."""
-    numbers, count, models = NumberReader(), 0, dict[str, int]()
+    numbers, models = NumberReader(), dict[str, int]()
     parts: dict[str, list[NDArray[Any]]] = defaultdict(list)
     slots = [JOINT_SLOTS[name] for name in columns.joints]
     for block in blocks(rows):
-        check_row_count(count := count + len(block))
         parts["lines"].append(np.array([line for line, _ in block]))
         positions = np.full((len(block), JOINT_COUNT, 3), np.nan, np.float32)
         positions[:, slots] = narrowed(numbers.read(block, columns.coordinates)).reshape(len(block), -1, 3)
@@ -80,7 +80,7 @@ def _read_arrays(rows: Iterator[Cells], columns: Columns) -> tuple[dict[str, NDA
             stated = [JOINT_SLOTS[name.removesuffix("_state")] for name in columns.states]
             states[:, stated] = numbers.read_codes(block, columns.states, 2, default=2, words=_STATE_WORDS)
             parts["states"].append(states)
-    if not count:
+    if not parts:
         raise UnreadableFile("the file holds no body: there are no rows below the header")
     return {name: np.concatenate(parts.pop(name)) for name in list(parts)}, models
 

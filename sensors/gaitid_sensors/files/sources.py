@@ -10,7 +10,7 @@ from pathlib import Path
 from gaitid_sensors.files.errors import FileTooLarge, UnreadableFile
 
 MAX_LINE_CHARACTERS = 100_000
-_SHORTEST_MEAN_LINE = 8  # bytes: holds the time spent on a file of empty lines to that of a real one
+_SHORTEST_MEAN_LINE = 32  # bytes: holds the time spent on a file of empty lines to that of a real one
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a ZIP archive or a workbook: unpack it, or save the sheet as CSV",
     b"\xd0\xcf\x11\xe0": "an Office document: save the sheet as CSV",

@@ -43,7 +43,7 @@ class Header:
                     f"any value that holds the separator {self.separator!r}, or use another separator"
                 )
             if cells[0].lstrip("\ufeff") != self.names[0] or cells[1:width] != self.names[1:]:
-                yield line, cells
+                yield line, cells[:width] if len(cells) > width else cells
 
     def positions(self, known: Mapping[str, str]) -> dict[str, int]:
         """Where each column is. `known` maps every spelling, as a `column_key`, to the column's own name."""

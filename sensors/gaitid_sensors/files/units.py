@@ -18,7 +18,7 @@ _LIMBS = np.array(
 )
 # Seconds between frames. The three finest units are close together, so they must give a Kinect's rate.
 _TIME_UNITS = (
-    ("seconds", 1.0, 0.004, 0.9),
+    ("seconds", 1.0, 0.0009, 0.9),
     ("milliseconds", 1e3, 0.008, 0.5),
     ("microseconds", 1e6, 0.015, 0.14),
     ("ticks of 100 ns", 1e7, 0.015, 0.14),
