@@ -18,10 +18,12 @@ export function animate(signal, draw) {
 
 /** A function that runs `work` once, `seconds` after the first of a burst of calls. */
 export function coalesce(seconds, work) {
-  let timer = null;
+  let waiting = false;
   return () => {
-    timer ??= setTimeout(() => {
-      timer = null;
+    if (waiting) return;
+    waiting = true;
+    setTimeout(() => {
+      waiting = false;
       work();
     }, seconds * 1000);
   };

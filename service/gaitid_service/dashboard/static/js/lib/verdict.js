@@ -19,6 +19,7 @@ export function verdict({ decision, person_id, confidence, final }, name = null)
 
 /** Who a sighting is held to be now: an operator's review outranks the decision. */
 export function standing(sighting) {
+  if (sighting.erased) return { tone: "neutral", symbol: "trash", text: ERASED };
   if (!sighting.review) return verdict(sighting, sighting.person_name);
   if (sighting.review === "rejected") return { tone: "neutral", symbol: "close", text: "Name rejected" };
   const { identity_id: person_id, identity_name } = sighting;

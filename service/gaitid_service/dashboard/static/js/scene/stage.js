@@ -3,7 +3,7 @@ import { palette } from "../lib/theme.js";
 import { clamp } from "../lib/timing.js";
 import { icon } from "../ui/icons.js";
 import { PELVIS } from "./figure.js";
-import { drawFloor, drawRanges, perspective, plan } from "./views.js";
+import { drawFloor, drawRanges, layout } from "./views.js";
 import { drawLabel, drawPath, drawSkeleton } from "./walker.js";
 
 const TONE_COLOURS = { good: "good", warn: "warn", info: "accent", neutral: "muted" };
@@ -55,7 +55,7 @@ export class Stage {
 
     const [width, height] = this.#size;
     const context = this.#walkers.getContext("2d");
-    const [view, above] = [perspective(width, height), plan(width, height)];
+    const { view, above, box } = layout(width, height);
     const colourOf = ({ label }) => palette[TONE_COLOURS[label.tone]];
     const farFirst = walkers.toSorted((a, b) => b.points[3 * PELVIS + 2] - a.points[3 * PELVIS + 2]);
     context.clearRect(0, 0, width, height);
@@ -66,13 +66,15 @@ export class Stage {
     });
 
     context.save();
-    context.clip(new Path2D(`M${above.box[0]} ${above.box[1]}H${width}V${height}H${above.box[0]}z`));
+    context.beginPath();
+    context.rect(...box);
+    context.clip();
     for (const walker of farFirst) {
-      drawPath(context, above.project, walker, colourOf(walker), { radius: 0.22, squash: 1, alpha: 1 });
+      drawPath(context, above, walker, colourOf(walker), { radius: 0.22, squash: 1, alpha: 1 });
     }
     context.restore();
 
-    const style = { palette, size: clamp(height / 21, 12, 30), width, taken: [] };
+    const style = { palette, size: clamp(height / 23, 12, 28), width, taken: [] };
     farFirst.forEach((walker, index) => {
       drawLabel(context, anchors[index], walker.label, { ...style, colour: colourOf(walker) });
     });
@@ -86,17 +88,17 @@ export class Stage {
       canvas.getContext("2d").scale(devicePixelRatio, devicePixelRatio);
     }
     const context = this.#floor.getContext("2d");
-    const [view, above] = [perspective(width, height), plan(width, height)];
+    const { view, above, box } = layout(width, height);
     drawFloor(context, view, palette, [-0.5, 0, 0.5]);
     if (height > 240) drawRanges(context, view, palette, clamp(height / 40, 10, 14));
 
     context.beginPath();
-    context.roundRect(...above.box, 6);
+    context.roundRect(...box, 6);
     context.fillStyle = palette.surface;
     context.fill();
     context.stroke();
-    drawFloor(context, above.project, palette, []);
-    const [x, y, scale] = above.project(0, 0, 0);
+    drawFloor(context, above, palette, []);
+    const [x, y, scale] = above(0, 0, 0);
     context.fillStyle = palette.muted;
     context.fillRect(x - 0.35 * scale, y - 0.1 * scale, 0.7 * scale, 0.22 * scale);
     [this.#palette, this.#shown] = [palette, null];

@@ -44,27 +44,46 @@ export function drawSkeleton(context, project, { points }, colour) {
   const [x, y] = jointAt(points, HEAD, project);
   if (Number.isNaN(x)) return [pelvisX, pelvisY - 0.9 * scale];
   disc(context, x, y, 0.09 * scale);
-  return [x, y - 0.16 * scale];
+  return [x, y - 0.09 * scale];
 }
 
 function shorten(context, text, room) {
-  const letters = [...text].slice(0, 60);
   if (context.measureText(text).width <= room) return text;
+  const letters = [...text].slice(0, 60);
   while (letters.length > 1 && context.measureText(`${letters.join("")}…`).width > room) letters.pop();
   return `${letters.join("")}…`;
 }
 
-/** `taken` holds the boxes of the labels drawn so far, which this one steps below rather than covers. */
+/** Steps up past the labels in `taken`, or down if there is no room above. */
+function freeTop(x, w, h, wanted, taken) {
+  const isFree = (y) =>
+    taken.every((box) => x > box.x + box.w || box.x > x + w || Math.abs(box.y - y) > h + 1);
+  let y = wanted;
+  while (y >= 2 && !isFree(y)) y -= 2;
+  y = Math.max(2, y);
+  while (!isFree(y)) y += 2;
+  return y;
+}
+
+/** A line ties the label to its walker's head, so that it cannot be read as a neighbour's. */
 export function drawLabel(context, [anchorX, anchorY], label, { colour, palette, size, width, taken }) {
   context.font = `600 ${size}px ${palette.font}`;
   const text = [shorten(context, label.text, 0.45 * width), label.detail].filter(Boolean).join("  ");
   const [w, h] = [context.measureText(text).width + 2.5 * size, 1.75 * size];
   const x = Math.max(4, Math.min(width - w - 4, anchorX - w / 2));
-  let y = Math.max(4, anchorY - h);
-  while (taken.some((box) => x < box.x + box.w && box.x < x + w && Math.abs(box.y - y) < h)) y += h / 2 + 1;
+  const y = freeTop(x, w, h, anchorY - h - 0.3 * size, taken);
   taken.push({ x, y, w });
 
-  context.fillStyle = colour;
+  context.fillStyle = context.strokeStyle = colour;
+  context.lineWidth = 1.5;
+  context.globalCompositeOperation = "destination-over";
+  context.beginPath();
+  trace(context, [
+    [anchorX, y + h / 2],
+    [anchorX, anchorY],
+  ]);
+  context.stroke();
+  context.globalCompositeOperation = "source-over";
   context.beginPath();
   context.roundRect(x, y, w, h, h / 2);
   context.fill();

@@ -59,6 +59,7 @@ function alertBanner(signal) {
     const text = [
       h("a", { href: alertHref(alert) }, h("strong", alertTitle(alert))),
       ` · ${alert.sensor} · ${moment(alert.time)}${alert.delayed ? " (delayed)" : ""}`,
+      alert.passes > 1 && ` · ${alert.passes} passes`,
       others && [" · ", h("a", { href: href("/alerts") }, others)],
     ];
     return notice(
@@ -82,7 +83,7 @@ function alertBanner(signal) {
   const [updateSoon, chimeOnce] = [coalesce(0.15, update), coalesce(0.3, chime)];
   on("link", signal, (up) => up && updateSoon());
   on("alert erasure", signal, ({ change }) => {
-    if (can("act") && ["raised", "escalated"].includes(change)) chimeOnce();
+    if (can("act") && ["raised", "updated", "escalated"].includes(change)) chimeOnce();
     updateSoon();
   });
   return slot;

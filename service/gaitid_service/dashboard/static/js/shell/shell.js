@@ -5,11 +5,14 @@ import { followNames } from "../lib/names.js";
 import { href, match, place, redraw } from "../lib/router.js";
 import { followSensors } from "../lib/sensors.js";
 import { can, checkSession } from "../lib/session.js";
+import { every } from "../lib/timing.js";
 import { button } from "../ui/buttons.js";
 import { emptyState, page } from "../ui/surfaces.js";
 import { banners } from "./banners.js";
 import { ROUTES } from "./routes.js";
 import { sidebar } from "./sidebar.js";
+
+const RETRY_SECONDS = 10;
 
 const deadEnd = (symbol, title, text, action = button("Go to Live", href("/live"))) =>
   page({ title }, h("div.card", emptyState(symbol, text, "", action)));
@@ -22,10 +25,13 @@ async function build({ path, query }, signal) {
   try {
     return await (await route.load()).default({ id, query, signal });
   } catch (error) {
-    if (!(error instanceof ApiError)) reportError(error);
     if (error.problem?.status === 404) return deadEnd("search", "Not found", error.message);
-    on("link", signal, (up) => up && redraw());
-    return deadEnd("warning", "Could not load", error.message, button("Try again", redraw));
+    // A browser never fetches a module again that once failed to load, so only a reload can help then.
+    const retry = error instanceof ApiError ? redraw : () => location.reload();
+    if (error instanceof ApiError)
+      every(RETRY_SECONDS, signal, retry); // nobody may be there to click
+    else reportError(error);
+    return deadEnd("warning", "Could not load", error.message, button("Try again", retry));
   }
 }
 

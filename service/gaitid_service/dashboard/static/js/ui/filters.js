@@ -17,7 +17,7 @@ export function filterBar(query, onChange, ...fields) {
   const isTime = (name) => element.elements[name].type === "datetime-local";
   const changed = () => {
     if (!element.isConnected) return;
-    remember(Object.fromEntries(typed()));
+    remember({ ...Object.fromEntries(query), ...Object.fromEntries(new FormData(element)) });
     onChange();
   };
   element.addEventListener("input", coalesce(0.25, changed));
@@ -25,7 +25,7 @@ export function filterBar(query, onChange, ...fields) {
     element,
     values: () =>
       Object.fromEntries(typed().map(([name, value]) => [name, isTime(name) ? fromInput(value) : value])),
-    active: () => typed().some(([name]) => name !== "all"),
+    active: () => typed().length > 0,
   };
 }
 

@@ -37,7 +37,7 @@ export function personPicker(
         h("span.clip", person.name),
         h("small", person.external_id),
       );
-    fill(list, people.length ? people.map(option) : h("li.muted", "Nobody of that name"));
+    fill(list, people.length ? people.map(option) : found && h("li.muted", "Nobody found"));
     list.hidden = !found;
     box.ariaExpanded = `${!list.hidden}`;
     box.setAttribute("aria-activedescendant", people.length ? `${id}-${active}` : "");

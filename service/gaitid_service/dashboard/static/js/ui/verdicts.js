@@ -1,5 +1,6 @@
 import { h } from "../lib/dom.js";
 import { sentence } from "../lib/format.js";
+import { sensors } from "../lib/sensors.js";
 import { icon } from "./icons.js";
 import { badge, simulatedBadge } from "./surfaces.js";
 
@@ -8,14 +9,14 @@ export const mark = ({ tone, symbol }) => h(`span.mark.${tone}`, icon(symbol));
 export const verdictBadge = ({ text, detail, tone, symbol }) =>
   badge([text, detail].filter(Boolean).join(" "), tone, symbol);
 
-export const delayedBadge = ({ delayed }) => delayed && badge("Delayed", "warn", "clock");
+export const delayedBadge = ({ delayed }) => delayed && badge("Delayed", "neutral", "clock");
 
 export const sightingBadges = (sighting) =>
   [
     !sighting.final && badge("In view", "info", "dot"),
     sighting.review && badge(sentence(sighting.review), "neutral", "person"),
     delayedBadge(sighting),
-    simulatedBadge(sighting),
+    simulatedBadge(sensors.get(sighting.sensor_id)),
   ].filter(Boolean);
 
 const STATUSES = {

@@ -11,7 +11,7 @@ import { badge, emptyState, lines } from "../../ui/surfaces.js";
 import { listing } from "../../ui/table.js";
 import { adminPage } from "./frame.js";
 
-export function placeHold({ sensorId, start = now() - 3600, end = now() } = {}) {
+export function placeHold({ sensor_id, start = now() - 3600, end = now() } = {}) {
   const onSubmit = (values) =>
     api.post("/holds", { ...values, start: fromInput(values.start), end: fromInput(values.end) });
   return formDialog(
@@ -20,7 +20,7 @@ export function placeHold({ sensorId, start = now() - 3600, end = now() } = {}) 
       "p.muted",
       "What this sensor saw in this time is kept from retention and erasure until the hold is lifted.",
     ),
-    field("Sensor", select("sensor_id", sensorOptions(), sensorId)),
+    field("Sensor", select("sensor_id", sensorOptions(), sensor_id)),
     pair(
       timeField("From", "start", { required: true, value: toInput(start) }),
       timeField("Until", "end", { required: true, value: toInput(end + 60) }), // the input drops the seconds

@@ -7,7 +7,7 @@ import { infoDialog } from "../../ui/dialog.js";
 import { facts, notice } from "../../ui/surfaces.js";
 
 export function showReceipt(receipt) {
-  const { id, person_id, erased_at, by, removed, kept, complete } = receipt;
+  const { id, person_id, erased_at, by, removed, kept, complete, detail } = receipt;
   const save = () =>
     saveFile(
       new Blob([JSON.stringify(receipt, null, 2)], { type: "application/json" }),
@@ -21,9 +21,7 @@ export function showReceipt(receipt) {
     ]),
   );
   const content = [
-    complete
-      ? notice("good", "Everything about this person has been erased.")
-      : !kept.length && notice("warn", "The erasure is still finishing."),
+    notice(complete ? "good" : "warn", detail),
     held,
     facts([
       ["Person id", h("code", person_id)],

@@ -5,7 +5,7 @@ import { href } from "../../lib/router.js";
 import { when } from "../../lib/time.js";
 import { coalesce } from "../../lib/timing.js";
 import { button, iconButton } from "../../ui/buttons.js";
-import { input } from "../../ui/fields.js";
+
 import { choiceFilter, filterBar, noMatches, sensorFilter, timeFilters } from "../../ui/filters.js";
 import { badge, emptyState, lines, notice, page } from "../../ui/surfaces.js";
 import { listing } from "../../ui/table.js";
@@ -39,7 +39,7 @@ export default async function alerts({ query, signal }) {
   const filters = filterBar(
     query,
     () => list.reload(),
-    input("all", { type: "hidden" }),
+
     sensorFilter(),
     choiceFilter("Kind", "kind", KINDS),
     timeFilters(),
@@ -53,7 +53,7 @@ export default async function alerts({ query, signal }) {
       );
   const list = listing({
     path: "/alerts",
-    query: () => ({ ...filters.values(), all: null, acknowledged: all ? null : false }),
+    query: () => ({ ...filters.values(), acknowledged: all ? null : false }),
     link: alertHref,
     empty: () => (filters.active() ? noMatches() : nothing),
     columns: [

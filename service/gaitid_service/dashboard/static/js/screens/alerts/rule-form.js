@@ -103,7 +103,7 @@ export async function editRule(rule = NEW_RULE) {
   function read(data) {
     const aboutPeople = !parts[0][1].hidden;
     return {
-      name: data.get("name") || KINDS[kind.value],
+      name: data.get("name") || undefined,
       kind: kind.value,
       enabled: data.has("enabled"),
       sensor_ids: data.getAll("sensor_ids"),

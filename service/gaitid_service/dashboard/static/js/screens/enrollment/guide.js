@@ -53,8 +53,8 @@ export class Guide {
   }
 
   #begin(step) {
+    if (step === CHECKING) this.walkers.clear();
     this.#step = step;
-    this.walkers.clear();
     this.#pick(null);
   }
 
@@ -75,7 +75,9 @@ export class Guide {
   }
 
   async #save() {
-    this.saved = await api.post(`/sightings/${this.#picked}/enrollments`, { person_id: this.person.id });
+    const sightingId = this.#picked;
+    this.saved = await api.post(`/sightings/${sightingId}/enrollments`, { person_id: this.person.id });
+    this.walkers.drop(sightingId);
     toast(`Saved a walk of ${plural(this.saved.cycles, "cycle")}`);
     this.#begin(this.saved.next_context && this.#step === RECORDING ? RECORDING : CHECKING);
   }
@@ -87,7 +89,7 @@ export class Guide {
       this.#step,
       this.#picked,
       this.#advice,
-      this.walkers.list(),
+      this.walkers.list(this.#picked),
       pass?.person_id && nameOf(pass.person_id),
     ]);
     if (key === this.#drawn) return;
@@ -114,13 +116,13 @@ export class Guide {
 
   #working(pass) {
     const checking = this.#step === CHECKING;
-    const prompt = checking
-      ? "Walk past once more, as you normally would"
-      : (this.saved.instruction ?? "Walk in any direction");
-    const walkers = this.walkers.list().map((each) => this.#walkerButton(each));
+    const { contexts, next_context, instruction } = this.#advice?.contexts ? this.#advice : this.saved;
+    const enough = pass ? "That is enough: save this walk" : "Walk in any direction";
+    const prompt = checking ? "Walk past once more, as you normally would" : (instruction ?? enough);
+    const walkers = this.walkers.list(this.#picked).map((each) => this.#walkerButton(each));
     const save = keyed(
       "save",
-      button(checking ? "Add this walk" : "Save this walk", () => this.#save(), {
+      button(pass ? `Save walker ${pass.letter}` : "Save", () => this.#save(), {
         kind: "primary",
         disabled: !this.#advice?.seconds,
       }),
@@ -134,8 +136,11 @@ export class Guide {
     );
     return [
       h("p.prompt", { role: "status" }, prompt),
-      compass(this.#advice?.contexts ?? this.saved.contexts, { next: !checking && this.saved.next_context }),
-      h("h3", walkers.length ? `Which walker is ${this.person.name}?` : "Waiting for somebody to walk…"),
+      compass(contexts, { next: !checking && next_context }),
+      h(
+        "h3",
+        walkers.length ? `Which walker is ${this.person.name}?` : "Waiting for somebody to walk into view…",
+      ),
       h("div.stack.close.walkers", walkers),
       checking && pass?.final && this.#failedCheck(pass),
       this.#warnings,
@@ -144,7 +149,7 @@ export class Guide {
   }
 
   #failedCheck({ person_id }) {
-    if (!person_id) return notice("warn", "This walk was not named. Add it, then check again.");
+    if (!person_id) return notice("warn", "This walk was not named. Save it, then check again.");
     return notice(
       "bad",
       `This walk was named as ${nameOf(person_id)}. Make sure of who walked, and look for a duplicate.`,

@@ -1,5 +1,7 @@
 import { on } from "../../lib/events.js";
 
+const LISTED = 4;
+
 /**
  * The passes seen at one sensor since the guide opened, each with a letter by which the operator picks it.
  * Delayed passes are left out: they are not whoever is walking now.
@@ -23,14 +25,19 @@ export class Walkers {
     return this.#passes.get(sightingId);
   }
 
-  /** The newest few, newest first. */
-  list() {
-    return [...this.#passes.values()].slice(-4).reverse();
+  /** The last few and the picked one, oldest first, so that a newcomer does not take another's place. */
+  list(pickedId) {
+    const passes = [...this.#passes.values()];
+    return passes.filter((pass, index) => index >= passes.length - LISTED || pass.sighting_id === pickedId);
+  }
+
+  drop(sightingId) {
+    this.#done.add(sightingId);
+    this.#passes.delete(sightingId);
   }
 
   /** Drops every pass so far, so that a check is never made on a walk that was just enrolled. */
   clear() {
-    this.#passes.forEach((_, id) => this.#done.add(id));
-    this.#passes.clear();
+    [...this.#passes.keys()].forEach((id) => this.drop(id));
   }
 }

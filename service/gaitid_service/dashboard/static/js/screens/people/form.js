@@ -40,8 +40,12 @@ export const addPerson = () =>
   );
 
 export function editPerson(person) {
-  const onSubmit = (values) =>
-    api.patch(`/people/${person.id}`, { ...details(values), left: Boolean(values.left) });
+  function onSubmit(values) {
+    const changes = { ...details(values), left: Boolean(values.left) };
+    // The input drops seconds, so an untouched expiry is not sent back.
+    if (person.expires_at && values.expires === toInput(person.expires_at)) delete changes.expires_at;
+    return api.patch(`/people/${person.id}`, changes);
+  }
   return formDialog(
     { title: "Edit details", submit: "Save", onSubmit },
     fields(person),

@@ -32,7 +32,7 @@ export function loopedPass(sighting, signal) {
     if (ready && playing) offset = (offset + elapsed) % length;
     const walkers = footage
       .walkersAt(sighting.sensor_id, time)
-      .filter(({ body }) => body.track_id === sighting.track_id);
+      .filter(({ body }) => body.sighting_id === sighting.id);
     stage.draw(walkers.map((walker) => ({ ...walker, label })));
   }
   if (sighting.recorded) animate(signal, draw);

@@ -18,6 +18,7 @@ import { showDifferences } from "./rescoring.js";
 import { Transport } from "./transport.js";
 
 const ZOOMS = [
+  [15, "15 s"],
   [30, "30 s"],
   [120, "2 min"],
   [600, "10 min"],
@@ -35,7 +36,10 @@ function replayTile(sensor, { passes, names }, footage, signal) {
 
   function draw(time, ready) {
     const present = overlapping(own, time - 0.4, time);
-    const passOf = ({ track_id }) => present.findLast((pass) => pass.track_id === track_id);
+    const passOf = ({ track_id, sighting_id }) =>
+      present.findLast((pass) =>
+        sighting_id ? pass.sighting_id === sighting_id : pass.track_id === track_id,
+      );
     const walkers = footage
       .walkersAt(sensor.id, time)
       .map((walker) => ({ ...walker, label: labelAt(passOf(walker.body), time, names) }));

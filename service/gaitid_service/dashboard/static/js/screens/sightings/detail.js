@@ -3,9 +3,9 @@ import { DIRECTIONS } from "../../lib/contexts.js";
 import { fill, h } from "../../lib/dom.js";
 import { on } from "../../lib/events.js";
 import { duration, sentence } from "../../lib/format.js";
-import { loadNames, nameOf } from "../../lib/names.js";
+
 import { href, redraw } from "../../lib/router.js";
-import { sensors } from "../../lib/sensors.js";
+
 import { can } from "../../lib/session.js";
 import { dateAndClock, when } from "../../lib/time.js";
 import { standing, verdict } from "../../lib/verdict.js";
@@ -13,6 +13,7 @@ import { button } from "../../ui/buttons.js";
 import { badge, card, facts, lines, notice, page } from "../../ui/surfaces.js";
 import { table } from "../../ui/table.js";
 import { mark, sightingBadges, verdictBadge } from "../../ui/verdicts.js";
+import { placeHold } from "../admin/holds.js";
 import { personLink } from "../people/parts.js";
 import { replayHref } from "../replay/links.js";
 import { loopedPass } from "../replay/loop.js";
@@ -39,9 +40,8 @@ function decisionCard(sighting) {
   );
 }
 
-function reviewEntry({ verdict: outcome, person_id, note, by, time }) {
-  const what =
-    outcome === "reassigned" && person_id ? `Reassigned to ${nameOf(person_id)}` : sentence(outcome);
+function reviewEntry({ verdict: outcome, person_name, note, by, time }) {
+  const what = outcome === "reassigned" && person_name ? `Reassigned to ${person_name}` : sentence(outcome);
   return h("li", h("span.grow", lines(h("strong", what), note)), h("small", `${by}, `, when(time)));
 }
 
@@ -51,10 +51,10 @@ function candidatesCard(sighting, compare) {
     ["Score", ({ score }) => h("span.number", score.toFixed(1))],
     sighting.recorded && [
       "",
-      ({ person_id }) =>
+      ({ person_id, name }) =>
         h(
           "span.row",
-          button("Compare", () => compare(person_id), { kind: "quiet" }),
+          button("Compare", () => compare(person_id, name), { kind: "quiet" }),
         ),
     ],
   ];
@@ -72,21 +72,19 @@ function candidatesCard(sighting, compare) {
 
 export default async function sightingScreen({ id, signal }) {
   const sighting = await api.get(`/sightings/${id}`);
-  await loadNames([
-    sighting.identity_id,
-    ...[...sighting.reviews, ...sighting.candidates].map((each) => each.person_id),
-  ]);
+
+  on("erasure", signal, redraw);
   on("identity", signal, (event) => event.sighting_id === id && event.final && !sighting.final && redraw());
 
   const comparison = h("div.stack");
-  async function compare(personId) {
-    const title =
-      personId === sighting.person_id ? `Why ${nameOf(personId)}` : `Compared with ${nameOf(personId)}`;
+  async function compare(personId, name) {
+    const title = personId === sighting.person_id ? `Why ${name}` : `Compared with ${name}`;
     fill(comparison, card({ title }, await explanation(sighting, personId)));
     comparison.scrollIntoView({ block: "nearest" });
   }
-  if (sighting.person_id && sighting.final) await compare(sighting.person_id);
+  if (sighting.person_id && sighting.final) await compare(sighting.person_id, sighting.person_name);
 
+  const hold = async () => (await placeHold(sighting)) && redraw();
   const shown = standing(sighting);
   const heading = {
     title: h(
@@ -97,12 +95,13 @@ export default async function sightingScreen({ id, signal }) {
     back: { label: "Sightings", href: href("/sightings") },
     lead: [
       `${sighting.sensor} · ${dateAndClock(sighting.start)}`,
-      sightingBadges({ simulated: sensors.get(sighting.sensor_id)?.simulated, ...sighting }),
+      sightingBadges(sighting),
       sighting.held && badge("Legal hold", "info", "lock"),
       sighting.enrollment_id && badge("Enrolled", "good", "check"),
     ],
     actions: [
-      can("act") && sighting.final && reviewActions(sighting),
+      can("act") && sighting.final && !sighting.erased && reviewActions(sighting),
+      !sighting.held && button("Hold", hold, { symbol: "lock" }),
       button("Replay", replayHref(sighting), { symbol: "replay", kind: "primary" }),
     ],
   };
@@ -113,7 +112,7 @@ export default async function sightingScreen({ id, signal }) {
       h("div.stack", loopedPass(sighting, signal), comparison),
       h(
         "div.stack",
-        decisionCard(sighting),
+        !sighting.erased && decisionCard(sighting),
         sighting.reviews.length > 0 &&
           card({ title: "Reviews" }, h("ul.entries", sighting.reviews.map(reviewEntry))),
         sighting.candidates.length > 0 && candidatesCard(sighting, compare),
