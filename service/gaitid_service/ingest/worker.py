@@ -80,14 +80,15 @@ class IngestWorker:
     def _serve_backlogs(self, backlogs: list[Stream], gallery: Gallery) -> None:
         deadline = time.monotonic() + _BACKLOG_SECONDS
         turns = deque(sorted(backlogs, key=lambda stream: stream.served_at))
-        while turns and time.monotonic() < deadline:
+        while turns:
             stream = turns.popleft()
             self._handle(stream, gallery, _TURN_BYTES)
             stream.served_at = time.monotonic()
             if stream.inbox and not stream.refusal:
                 turns.append(stream)
-        if turns:
-            self.job.wake()
+            if turns and stream.served_at >= deadline:
+                self.job.wake()
+                return
 
     def _handle(self, stream: Stream, gallery: Gallery, budget: int) -> None:
         try:
