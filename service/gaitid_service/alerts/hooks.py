@@ -36,7 +36,3 @@ def _vouched_for(session: Session, event: Mapping[str, Any]) -> bool:
     """Someone who is being enrolled from this very pass is no stranger."""
     identity = select(Sighting.identity_id).where(Sighting.id == event["sighting_id"])
     return event["final"] and event["person_id"] is None and session.scalar(identity) is not None
-
-
-def on_outage(*_: object) -> None:
-    pass

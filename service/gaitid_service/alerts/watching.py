@@ -24,8 +24,8 @@ _SILENT = select(Sensor.id, func.coalesce(Sensor.frame_at, Sensor.returned_at)).
 )
 
 
-def watch(site: SiteContext) -> None:
-    now = time.time()
+def watch(site: SiteContext, now: float | None = None) -> None:
+    now = now or time.time()
     overdue = select(Alert).where(Alert.escalates_at <= now).order_by(Alert.escalates_at).limit(_AT_ONCE)
     with site.db.read() as session:
         if not (session.scalar(overdue) or session.scalar(_RETURNED) or _silent(site, session, now)):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, delete, select, tuple_, update
+from sqlalchemy import SQLColumnExpression, delete, select, tuple_, update
 from sqlalchemy.orm import Session
 
 from gaitid_service.context import SiteContext
@@ -19,7 +19,7 @@ _CHECKPOINT_MILLISECONDS = 100
 _PAGES_AT_ONCE = 2000
 
 
-def delete_where(session: Session, table: type[Any], *conditions: ColumnElement[bool]) -> int:
+def delete_where(session: Session, table: type[Any], *conditions: SQLColumnExpression[bool]) -> int:
     return session.connection().execute(delete(table).where(*conditions)).rowcount
 
 
@@ -40,7 +40,7 @@ def delete_messages(session: Session, sighting_ids: Sequence[str]) -> int:
 
 
 def work_through(
-    site: SiteContext, work: Callable[[Session, list[str]], int], *conditions: ColumnElement[bool]
+    site: SiteContext, work: Callable[[Session, list[str]], int], *conditions: SQLColumnExpression[bool]
 ) -> Iterator[int]:
     """Apply `work` to the sightings that meet the conditions, oldest first, yielding after each commit."""
     query = first = (

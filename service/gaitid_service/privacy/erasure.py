@@ -63,7 +63,10 @@ def finish(site: SiteContext, erasure_id: str) -> Receipt:
         erasure = session.get_one(Erasure, erasure_id)
     if erasure.pending:
         _remove_history(site, erasure)
-    scrubbed = any(empty_log(site) or time.sleep(0.05) for _ in range(_LOG_ATTEMPTS))
+    for _ in range(_LOG_ATTEMPTS):
+        if scrubbed := empty_log(site):
+            break
+        time.sleep(0.05)
     with site.db.write() as session:
         erasure = session.get_one(Erasure, erasure_id)
         erasure.scrubbed = scrubbed

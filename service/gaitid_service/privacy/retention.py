@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 import structlog
-from sqlalchemy import ColumnElement, exists, func, select
+from sqlalchemy import SQLColumnExpression, exists, func, select
 from sqlalchemy.orm import Session
 
 from gaitid_service.access.principals import SYSTEM
@@ -57,7 +57,9 @@ def sweep(site: SiteContext, now: float | None = None) -> Iterator[None]:
             yield
     if any(removed.values()):
         with site.db.write() as session:
-            audit(site, session, SYSTEM, "retention.run", **{what: n for what, n in removed.items() if n})
+            audit(
+                site, session, SYSTEM, "retention.run", None, **{what: n for what, n in removed.items() if n}
+            )
         for _ in shrink_file(site):
             yield
     empty_log(site)
@@ -110,7 +112,7 @@ def _delete_sightings(session: Session, sighting_ids: list[str]) -> int:
 
 
 def _delete_rows(
-    site: SiteContext, table: type[Any], *conditions: ColumnElement[bool], batch: int = 2000
+    site: SiteContext, table: type[Any], *conditions: SQLColumnExpression[bool], batch: int = 2000
 ) -> Iterator[int]:
     some = select(table.id).where(*conditions).limit(batch).correlate(None)
     while True:

@@ -1,7 +1,7 @@
 from typing import Any
 
-from sqlalchemy import JSON, ColumnElement, ForeignKey, and_, exists
-from sqlalchemy.orm import Mapped, QueryableAttribute, mapped_column
+from sqlalchemy import JSON, ColumnElement, ForeignKey, SQLColumnExpression, and_, exists
+from sqlalchemy.orm import Mapped, mapped_column
 
 from gaitid_service.sightings.tables import Sighting
 from gaitid_service.storage.base import Base, CreatedAt, PrimaryId
@@ -47,7 +47,7 @@ class SweptSession(Base):
 
 
 def covers(
-    sensor_id: QueryableAttribute[str], start: QueryableAttribute[float], end: QueryableAttribute[Any]
+    sensor_id: SQLColumnExpression[str], start: SQLColumnExpression[float], end: SQLColumnExpression[Any]
 ) -> ColumnElement[bool]:
     """Joins a row to the holds in force that overlap it."""
     return and_(Hold.lifted_at.is_(None), Hold.sensor_id == sensor_id, Hold.start <= end, Hold.end >= start)

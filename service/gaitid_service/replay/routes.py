@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Response, UploadFile
@@ -40,7 +41,7 @@ def get_frames(site: Site, who: Reader, asked: Asked, start: FiniteFloat, end: F
     with site.db.read() as session:
         scope = asked.resolve(session)
         content = window_json(site, session, scope, start, end)
-    audit_read(site, who, "replay.frames", **scope.audited() | {"since": start, "until": end})
+    audit_read(site, who, "replay.frames", **replace(scope, since=start, until=end).audited())
     return Response(content, media_type="application/json")
 
 

@@ -42,7 +42,7 @@ def _rows(site: SiteContext, conditions: Sequence[ColumnElement[bool]]) -> Itera
             people |= details_of(site, session, mentioned.difference(people))
             sensors = sensor_names(session)
         for key, start, end, sensor_id, identity_id, review, decision, person_id, confidence, *rest in rows:
-            identity, decided = people.get(identity_id, _NOBODY), people.get(person_id, _NOBODY)
+            identity, decided = people.get(identity_id or "", _NOBODY), people.get(person_id or "", _NOBODY)
             yield (
                 *(key, datetime.fromtimestamp(start, zone).isoformat(" ", "seconds"), round(end - start, 2)),
                 *(sensors[sensor_id], identity.name, identity.external_id, identity_id, review),

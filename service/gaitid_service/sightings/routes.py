@@ -75,7 +75,7 @@ def review_sighting(site: Site, who: Operator, sighting_id: str, review: ReviewR
 
 @router.get("/sightings/{sighting_id}/advice")
 def preview_enrollment(site: Site, _: Operator, sighting_id: str, person_id: str) -> SightingAdvice:
-    """What enrolling this pass would report, also while it is open. 422 until there is enough walking."""
+    """What enrolling this pass would report, also while it is open. Changes nothing."""
     return advise_on(site, sighting_id, person_id)
 
 

@@ -10,6 +10,7 @@ from gaitid_core.skeletons import Skeletons
 from gaitid_service.access.principals import Principal
 from gaitid_service.context import SiteContext
 from gaitid_service.people.enrolling import enroll, preview, remove_enrollment
+from gaitid_service.people.listing import describe_person
 from gaitid_service.people.schemas import EnrollmentResult
 from gaitid_service.people.tables import Enrollment, Person
 from gaitid_service.problems import Conflict, NotFound, Problem
@@ -32,10 +33,21 @@ def recorded_pass(site: SiteContext, sighting_id: str) -> tuple[Sighting, Skelet
 
 
 def advise_on(site: SiteContext, sighting_id: str, person_id: str) -> SightingAdvice:
-    with site.db.read() as session:
-        find(session, Person, person_id, "person")
+    person = describe_person(site, person_id)
     sighting, skeletons = recorded_pass(site, sighting_id)
-    return SightingAdvice(**dict(preview(site, person_id, measure(skeletons))), final=sighting.final)
+    try:
+        return SightingAdvice(**dict(preview(site, person_id, measure(skeletons))), final=sighting.final)
+    except NoWalking as error:  # as every pass is at first
+        return SightingAdvice(
+            **person.model_dump(include={"contexts", "next_context", "instruction"}),
+            cycles=0,
+            seconds=0,
+            walked={},
+            warnings=[str(error)] if sighting.final else [],
+            resembles=None,
+            unlike_own_walks=False,
+            final=sighting.final,
+        )
 
 
 def enroll_sighting(site: SiteContext, who: Principal, sighting_id: str, person_id: str) -> EnrollmentResult:
