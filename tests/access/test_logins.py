@@ -136,6 +136,7 @@ def test_a_revoked_token_loses_its_websockets_and_no_secret_is_stored(server):
     assert PASSWORD.encode() not in stored
 
 
+@pytest.mark.slow
 def test_over_tls_the_cookie_is_never_sent_in_the_clear(tmp_path):
     trustme.CA().issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(
         pem := tmp_path / "tls.pem"

@@ -46,7 +46,8 @@ def test_the_reply_says_what_was_gained_and_whom_it_resembles(server, api):
     assert list(result["contexts"]) == ["frontal"]
     assert result["instruction"].startswith("Walk")
     assert (result["resembles"], bool(result["warnings"])) == (known, True)
-    assert api.post(f"/people/{known}/enrollments", files=upload(child())).json()["unlike_own_walks"]
+    assert not enroll_walk(api, known, 4, seed=8)["unlike_own_walks"]
+    assert enroll_walk(api, known, 33)["unlike_own_walks"]
 
 
 def test_the_same_file_again_adds_nothing(api):

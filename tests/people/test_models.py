@@ -1,6 +1,7 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
 from sqlalchemy import select, update
 
 from gaitid_service.gallery import refitting
@@ -49,6 +50,7 @@ def test_work_goes_on_during_a_fit_and_an_erasure_voids_it(server, api, monkeypa
         assert session.scalars(select(StoredModel.enrollments)).all() == [sizes[0] + 3]
 
 
+@pytest.mark.slow
 def test_another_replica_catches_up_and_a_refit_follows_by_itself(server, api):
     shared = {"database_url": server.site.settings.database_url, "refit_delay_seconds": 0.2}
     with running_server(server.data_dir, **shared) as other:
@@ -61,6 +63,7 @@ def test_another_replica_catches_up_and_a_refit_follows_by_itself(server, api):
         assert other.api.get(f"/people/{person_id}").json()["enrollments"] == 3
 
 
+@pytest.mark.slow
 def test_after_an_upgrade_nobody_has_to_walk_again(tmp_path):
     with fresh_database() as url:
         with running_server(tmp_path, database_url=url) as old:
@@ -78,6 +81,7 @@ def test_after_an_upgrade_nobody_has_to_walk_again(tmp_path):
             assert identify_walker(new.api, 1)["candidates"] == before["candidates"]
 
 
+@pytest.mark.slow
 def test_the_settings_govern_decisions_and_their_changes_are_audited(server, api):
     enroll_walker(api, 6)
     usual = identify_walker(api, 6)

@@ -13,6 +13,7 @@ from gaitid_service.gallery.loading import Enrolled, all_walks, is_active, load_
 from gaitid_service.gallery.models import newest_model
 from gaitid_service.people.changes import changed_since, followers, latest_revision
 from gaitid_service.people.tables import Person
+from gaitid_service.storage.codec import DamagedBlob
 
 
 class GalleryHolder:
@@ -63,10 +64,11 @@ class GalleryHolder:
                 stored_version = stored.version if stored else 0
                 if stored_version == self._stored_version:
                     return
-                data = self._site.codec.open(stored.data) if stored else None
+                sealed = stored.data if stored else None
             try:
-                model, version = (Model.from_bytes(data) if data else Model.shipped()), stored_version
-            except InvalidFormat:  # from an earlier release, and about to be refitted
+                model = Model.from_bytes(self._site.codec.open(sealed)) if sealed else Model.shipped()
+                version = stored_version
+            except (InvalidFormat, DamagedBlob):  # such as one from an earlier release; a refit follows
                 model, version = Model.shipped(), 0
             with self._updating:
                 built_from, revision = dict(self._enrolled), self._revision

@@ -1,5 +1,7 @@
 """Identifies the walkers in an uploaded recording."""
 
+import numpy as np
+
 from gaitid_core.errors import NoWalking, SeveralWalkers
 from gaitid_core.explaining import explain
 from gaitid_core.gallery import Gallery
@@ -25,20 +27,30 @@ def identify_recording(
         raise Invalid("the file holds no body: none of its rows has enough joints")
     matched = sorted({track.person_id for track in tracks if track.person_id})
     audit_read(site, actor, "identify", method=method, tracks=len(tracks), matched=matched)
-    bodies = recording.skeletons.by_track()
+    bodies = {track_id: _Body(rows) for track_id, rows in recording.skeletons.by_track().items()}
     replies = [ExplainedTrack.of(track) for track in tracks]
     for track, reply in zip(tracks, replies, strict=True):
-        reply.explanation = _explanation(gallery, track, bodies[track.track_id])
+        if track.person_id:
+            reply.explanation = _explanation(gallery, track.person_id, bodies[track.track_id].during(track))
     return Identification(tracks=replies, warnings=list(recording.warnings))
 
 
-def _explanation(gallery: Gallery, track: Track, body: Skeletons) -> ExplanationReply | None:
-    if track.person_id is None:
-        return None
-    times = body.times
+class _Body:
+    """One track id's rows, which may hold thousands of passes."""
+
+    def __init__(self, skeletons: Skeletons) -> None:
+        self._skeletons = skeletons
+        self._by_time = np.argsort(skeletons.times, kind="stable")
+        self._times = skeletons.times[self._by_time]
+
+    def during(self, track: Track) -> Skeletons:
+        first, last = self._times.searchsorted(track.start), self._times.searchsorted(track.end, "right")
+        return self._skeletons[np.sort(self._by_time[first:last])]
+
+
+def _explanation(gallery: Gallery, person_id: str, skeletons: Skeletons) -> ExplanationReply | None:
     try:
-        walk = measure(body[(times >= track.start) & (times <= track.end)])
+        explanation = explain(gallery, person_id, measure(skeletons))
     except (NoWalking, SeveralWalkers):
         return None
-    explanation = explain(gallery, track.person_id, walk)
     return ExplanationReply.of(explanation) if explanation else None

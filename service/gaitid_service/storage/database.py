@@ -13,9 +13,23 @@ from sqlalchemy.orm import Session
 from gaitid_service.storage.engines import LOCK_SECONDS
 from gaitid_service.storage.tables import Fact
 
-DATABASE_OUTAGES = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
+# InternalError is how PostgreSQL reports a session that it ended, or a server that became read-only.
+DATABASE_OUTAGES = (exc.OperationalError, exc.InternalError, exc.InterfaceError, exc.TimeoutError)
 _PROBE_BYTES = 1 << 18
 _AFTER_COMMIT = "after_commit"
+
+
+def _for_this_transaction(**settings: str) -> str:
+    return ", ".join(f"set_config('{name}', '{value}', true)" for name, value in settings.items())
+
+
+# Left to itself, PostgreSQL keeps the locks of a replica that froze or lost power for two hours.
+_WRITE_TIMEOUTS = _for_this_transaction(
+    lock_timeout=f"{LOCK_SECONDS}s", idle_in_transaction_session_timeout="20s"
+)
+_KEEPALIVES = _for_this_transaction(
+    tcp_keepalives_idle="10", tcp_keepalives_interval="5", tcp_keepalives_count="3"
+)
 
 
 def outage_cause(error: Exception) -> str:
@@ -90,6 +104,7 @@ class Database:
                 yield held is not None
         else:
             with self.engine.connect() as connection:
+                connection.exec_driver_sql(f"SELECT {_KEEPALIVES}")
                 yield bool(connection.scalar(select(func.pg_try_advisory_xact_lock(_lock_number(name)))))
 
     def fault(self) -> str | None:
@@ -131,6 +146,5 @@ class Database:
             session.connection().exec_driver_sql("BEGIN IMMEDIATE")
         else:
             lock = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
-            session.connection().exec_driver_sql(
-                f"SELECT set_config('lock_timeout', '{LOCK_SECONDS}s', true), {lock}({_lock_number('write')})"
-            )
+            turn = f"SELECT {_WRITE_TIMEOUTS}, {lock}({_lock_number('write')})"
+            session.connection().exec_driver_sql(turn)
