@@ -31,7 +31,7 @@ def demo(folder):
 
 def read_until(process, pattern):
     seen = ""
-    for line in itertools.islice(process.stdout, 100):
+    for line in itertools.islice(process.stdout, 40):
         seen += line
         if match := re.search(pattern, line):
             assert "Traceback" not in seen
@@ -82,7 +82,8 @@ def test_nobody_is_in_two_places_and_newcomers_enroll_before_they_pass():
     enrolled, seen = set(), set()
     for scene in range(-20, 60):
         visits = script.visits(scene)
-        assert len({visit.character for visit in visits}) == len(visits)
+        for first, second in itertools.combinations(visits, 2):
+            assert first.character != second.character or first.skeletons().times[-1] < second.delay
         for visit in visits:
             assert script.visit_with(str(visit.track)) == visit
             assert visit.enrolls == (visit.character in set(NEWCOMERS) - enrolled)

@@ -29,7 +29,7 @@ class Narrator:
     def _enroll(self, event: dict[str, Any], visit: Visit) -> None:
         person_id = self._person_ids[visit.character]
         reply = self._client.post(f"/sightings/{event['sighting_id']}/enrollments", person_id=person_id)
-        self._say(event, f"enrolled {visit.character.name} live: {reply['cycles']} gait cycles", "cyan")
+        self._say(event, f"enrolled {visit.character.name} live, {reply['cycles']} gait cycles", "cyan")
 
     def _report(self, event: dict[str, Any], visit: Visit) -> None:
         if event["decision"] == "match":

@@ -18,6 +18,7 @@ from gaitid_sensors.simulator import walk
 SCENE_SECONDS = 10
 _FPS = 30
 _PASS_SECONDS = 3.6
+_KEEP_RIGHT = 0.45  # metres, so that two people can pass each other
 _SCENES_PER_NEWCOMER = 6
 _TRACKS_PER_SCENE = 10
 _FIRST_TRACK = 1_000_000
@@ -31,22 +32,20 @@ class Visit:
     place: Place
     delay: float  # seconds into the scene
     heading: float
-    enrolls: bool = False  # walks a circle, so as to be seen from every side
+    enrolls: bool = False
 
     def skeletons(self) -> Skeletons:
-        lane = 0.0 if self.enrolls else 0.45  # people keep to their right
         angle = np.radians(self.heading)
         return walk(
             self.character.walker,
             self.heading,
-            SCENE_SECONDS - 0.5 if self.enrolls else _PASS_SECONDS,
+            _PASS_SECONDS,
             seed=self.track,
             fps=_FPS,
             start=self.delay,
             track_id=str(self.track),
             mount=self.place.mount,
-            centre=(lane * np.sin(angle), 3.1 + lane * np.cos(angle)),
-            radius=1.2 if self.enrolls else None,
+            centre=(_KEEP_RIGHT * np.sin(angle), 3.1 + _KEEP_RIGHT * np.cos(angle)),
         ).skeletons
 
 
@@ -66,7 +65,8 @@ def visits(scene: int) -> list[Visit]:
     for place in PLACES:
         track = _FIRST_TRACK + scene * _TRACKS_PER_SCENE
         if newcomer and stage == 0 and place is ENTRANCE:
-            planned.append(Visit(track + len(planned), newcomer, place, 0, 90, enrolls=True))
+            for delay, heading in zip((0, _PASS_SECONDS + 1), place.headings, strict=True):
+                planned.append(Visit(track + len(planned), newcomer, place, delay, heading, enrolls=True))
             continue
         first = chance.uniform(0, 2)
         delays = (first, first + chance.uniform(1.5, 4.2))[: chance.choice((1, 2, 2))]
