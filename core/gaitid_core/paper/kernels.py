@@ -63,16 +63,18 @@ def nearest_with_each_feature(
                 leader, lead = row, distances[probe, row]
         best[:] = np.inf
         if leader >= 0:
-            # A feature only adds distance, so cycles already beyond the leader's worst case cannot win.
-            reach = np.float32(0)
             for feature in range(PADDED_WIDTH):
-                reach = max(reach, abs(probes[probe, feature] - gallery[leader, feature]))
-            reach += lead
+                best[feature] = lead + abs(probes[probe, feature] - gallery[leader, feature])
+            # A feature only adds distance, so a cycle already beyond every feature's best cannot win.
+            reach, tried = best.max(), 0
             for row in range(len(gallery)):
                 so_far = distances[probe, row]
-                if so_far <= reach and allowed[probe, row]:
+                if so_far < reach and allowed[probe, row]:
                     for feature in range(PADDED_WIDTH):
                         distance = so_far + abs(probes[probe, feature] - gallery[row, feature])
                         best[feature] = distance if distance < best[feature] else best[feature]
+                    tried += 1
+                    if tried % 32 == 0:
+                        reach = best.max()
         nearest[probe] = best
     return nearest

@@ -26,17 +26,18 @@ class Bootstrap:
     def __init__(self, people: Sequence[str], random: np.random.Generator) -> None:
         self._numbers = {person: number for number, person in enumerate(people)}
         resampled = random.multinomial(len(people), np.full(len(people), 1 / len(people)), RESAMPLES)
-        self._draws = np.vstack([np.ones(len(people)), resampled]).astype(np.float32)
+        self._draws = np.vstack([np.ones(len(people)), resampled])
 
-    def weights(self, people: Sequence[str]) -> NDArray[np.float32]:
-        """How often each trial's person is drawn: a row of ones for the data as it is, then the resamples."""
+    def weights(self, people: Sequence[str]) -> NDArray[np.float64]:
+        """How often each trial's person is drawn: a row of ones for the data itself, then the resamples."""
         return self._draws[:, [self._numbers[person] for person in people]]
 
     def rate(self, people: Sequence[str], events: ArrayLike) -> Rate:
         """`events` has an entry for each trial, or a row of them for each row of `weights`."""
-        weights = self.weights(people)
-        totals = weights.sum(axis=1, dtype=np.float64)
-        rates = (weights * events).sum(axis=1, dtype=np.float64)[totals > 0] / totals[totals > 0]
+        numbers = np.array([self._numbers[person] for person in people])
+        by_person = [np.bincount(numbers, row, len(self._numbers)) for row in np.atleast_2d(events)]
+        totals = self._draws @ np.bincount(numbers, minlength=len(self._numbers))
+        rates = (self._draws * by_person).sum(axis=1)[totals > 0] / totals[totals > 0]
         value, (low, high) = float(rates[0]), np.quantile(rates, [0.025, 0.975]).tolist()
         # Resampling cannot invent an event that never happened: the rule of three stands in.
         unseen = min(1.0, 3 / len(people))

@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from hashlib import blake2b
 from pathlib import Path
 
@@ -36,6 +38,12 @@ def load(source: Path | str, split: str | None = None, progress: Progress = sile
         notes.append(
             "Every split of the manifest is included. People whom the prior has seen flatter the figures."
         )
+    data = load_entries(source.resolve().name + (f" ({split})" if split else ""), entries, progress)
+    return replace(data, notes=[*notes, *data.notes])
+
+
+def load_entries(name: str, entries: Sequence[ManifestEntry], progress: Progress = silently) -> DataSet:
+    """A file that cannot be used is a failure to acquire, but a missing one is an error."""
     if missing := [entry.file for entry in entries if not entry.file.is_file()]:
         raise CannotEvaluate(f"{len(missing)} of the manifest's files do not exist, such as {missing[0]}")
     clips: dict[bytes, Clip] = {}
@@ -54,8 +62,7 @@ def load(source: Path | str, split: str | None = None, progress: Progress = sile
         content = blake2b(entry.person.encode() + recording.skeletons.rows["joints"].tobytes()).digest()
         if clips.setdefault(content, clip) is not clip:
             warnings["The file repeats another of the same person and was left out."] += 1
-    notes += [f"{count} of the files: {warning}" for warning, count in warnings.most_common(5)]
-    name = source.resolve().name + (f" ({split})" if split else "")
+    notes = [f"{count} of the files: {warning}" for warning, count in warnings.most_common(5)]
     return DataSet(name, list(clips.values()), unusable, notes)
 
 

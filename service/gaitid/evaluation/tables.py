@@ -73,7 +73,7 @@ def open_set_table(evaluation: Evaluation) -> Table:
             for result in evaluation.open_set
         ],
         "".join(f"Gallery of {result.gallery_size} people. " for result in evaluation.open_set[:1])
-        + "These thresholds are chosen with hindsight.",
+        + "Thresholds are chosen with hindsight. FNIR leaves out failures to acquire.",
     )
 
 

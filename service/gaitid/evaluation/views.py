@@ -57,7 +57,7 @@ def context_grid(folds: Sequence[Fold], random: np.random.Generator, progress: P
         for enrolled_in in contexts:
             clips = [clip.within([enrolled_in]) for clip in fold.training]
             gallery = Gallery(fold.model, enrollments(clip for clip in clips if len(clip.walk.cycles)))
-            for probe, seen_in in probes:
+            for probe, seen_in in probes if len(gallery) > 1 else ():
                 for method in GRID_METHODS if seen_in in contexts and probe.person in gallery else ():
                     rank = rank_of(probe.person, gallery.rank(probe.walk, method, 2))
                     hits[method, seen_in, enrolled_in].append(rank == 1)
