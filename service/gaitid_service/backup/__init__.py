@@ -1,0 +1,1 @@
+"""Backups, restoring them, and moving a site to PostgreSQL."""
