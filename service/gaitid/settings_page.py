@@ -12,8 +12,8 @@ from gaitid_service.settings import Settings, SettingsGroup, settings_groups
 
 _INTRODUCTION = """# Settings
 
-Settings are environment variables, read at start-up. An option on the command line wins over its variable, and
-an empty variable counts as unset. A list is written as JSON unless its row says otherwise. Replicas should
+Settings are environment variables, read at start-up. An option on the command line wins over its variable,
+and an empty variable counts as unset. A list is written as JSON unless its row says otherwise. Replicas should
 differ only in address, port and data folder.
 
 This page is the output of `gaitid settings`.
@@ -23,7 +23,8 @@ Row = tuple[str, str, str]
 
 
 def settings_page() -> str:
-    sections = {_title(group): _rows(group) for group in [Settings, *settings_groups()]}
+    groups: list[type[SettingsGroup]] = [Settings, *settings_groups()]
+    sections = {_title(group): _rows(group) for group in groups}
     sections["Sensor agent"] = _agent_rows()
     lines = [_INTRODUCTION]
     for title, rows in sections.items():

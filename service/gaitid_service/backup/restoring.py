@@ -81,7 +81,7 @@ def _read_ledgers(settings: Settings, given: Sequence[Path], without_ledger: boo
     if not (given or own.exists() or without_ledger):
         raise BackupProblem(
             f"there is no ledger at {own}, so people erased and tokens revoked since the backup would "
-            f"come back: name the site's {ledger.LEDGER_NAME} with --ledger, or --without-ledger if it is lost"
+            f"come back: name the site's own with --ledger, or give --without-ledger if it is lost"
         )
     entries = set(ledger.read(own))
     for path in given:
