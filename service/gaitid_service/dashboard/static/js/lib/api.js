@@ -1,6 +1,7 @@
 // The service's REST interface, which is all that the dashboard uses.
 
 import { h } from "./dom.js";
+import { capitalised } from "./format.js";
 import { withQuery } from "./router.js";
 
 let csrfToken = "";
@@ -14,7 +15,7 @@ export const address = (path, query) => new URL(withQuery(`api/v1${path}`, query
 /** A refusal. `problem` is the service's problem document, and the message is its `detail`. */
 export class ApiError extends Error {
   constructor(problem) {
-    super(problem.detail[0].toUpperCase() + problem.detail.slice(1));
+    super(capitalised(problem.detail));
     this.problem = problem;
   }
 }

@@ -28,8 +28,11 @@ export function fill(element, ...children) {
   return element;
 }
 
-/** Like `fill`, but leaves the element alone if nothing would change, which keeps the keyboard's focus. */
+/** Like `fill`, for parts that update by themselves: a link that has the keyboard's focus keeps it. */
 export function refresh(element, ...children) {
   const fresh = fill(element.cloneNode(), children);
-  if (!fresh.isEqualNode(element)) element.replaceChildren(...fresh.childNodes);
+  if (fresh.isEqualNode(element)) return;
+  const focused = element.querySelector("a:focus")?.href;
+  element.replaceChildren(...fresh.childNodes);
+  [...element.querySelectorAll("a")].find(({ href }) => href === focused)?.focus({ preventScroll: true });
 }

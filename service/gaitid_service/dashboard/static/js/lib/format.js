@@ -4,7 +4,8 @@ export const plural = (count, noun, many = `${noun}s`) =>
 /** Rounded down, so that nothing is ever shown as certain. */
 export const percent = (share) => (share == null ? "" : `${Math.min(99, Math.floor(share * 100))}%`);
 
-export const sentence = (slug) => slug[0].toUpperCase() + slug.slice(1).replaceAll(/[-_.]/g, " ");
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const sentence = (slug) => capitalised(slug).replaceAll("_", " ");
 
 export function duration(seconds) {
   if (seconds < 59.95) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`;

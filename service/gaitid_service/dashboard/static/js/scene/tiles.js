@@ -12,7 +12,7 @@ export const tileGrid = (tiles) =>
 /** The picture's labels again, as text that a screen reader can reach. Null means that there is no picture. */
 export function captions() {
   const element = h("footer");
-  let shown;
+  let shown = "";
   function show(labels) {
     const key = JSON.stringify(labels);
     if (key === shown) return;

@@ -1,3 +1,5 @@
+import { can } from "../lib/session.js";
+
 // Each screen is a module whose default export takes `{id, query, signal}` and returns its element.
 // The signal aborts when the screen is left. `needs` is an ability from lib/session.js.
 
@@ -23,3 +25,5 @@ export const ROUTES = [
   ["/admin/erasures", "admin/erasures"],
   ["/admin/system", "admin/system"],
 ].map(([pattern, module, needs]) => ({ pattern, needs, load: () => import(`../screens/${module}.js`) }));
+
+export const allowed = ({ needs }) => !needs || can(needs);

@@ -4,12 +4,12 @@ import { followEvents, on } from "../lib/events.js";
 import { followNames } from "../lib/names.js";
 import { href, match, place, redraw } from "../lib/router.js";
 import { followSensors } from "../lib/sensors.js";
-import { can, checkSession } from "../lib/session.js";
+import { checkSession } from "../lib/session.js";
 import { every } from "../lib/timing.js";
 import { button } from "../ui/buttons.js";
 import { emptyState, page } from "../ui/surfaces.js";
 import { banners } from "./banners.js";
-import { ROUTES } from "./routes.js";
+import { allowed, ROUTES } from "./routes.js";
 import { sidebar } from "./sidebar.js";
 
 const RETRY_SECONDS = 10;
@@ -20,8 +20,7 @@ const deadEnd = (symbol, title, text, action = button("Go to Live", href("/live"
 async function build({ path, query }, signal) {
   const { route, id } = match(ROUTES, path);
   if (!route) return deadEnd("search", "Not found", "There is no such screen");
-  if (route.needs && !can(route.needs))
-    return deadEnd("lock", "Not allowed", "Your role cannot use this screen");
+  if (!allowed(route)) return deadEnd("lock", "Not allowed", "Your role cannot use this screen");
   try {
     return await (await route.load()).default({ id, query, signal });
   } catch (error) {
@@ -46,11 +45,10 @@ export async function startShell(root) {
   let screen;
 
   async function show({ type }) {
-    const landing = {
-      "/": "/live",
-      "/admin": can("administer") ? "/admin/users" : can("audit") ? "/admin/audit" : "/admin/holds",
-    }[place().path];
-    if (landing) history.replaceState(null, "", href(landing));
+    const { path } = place();
+    // An address that names only a section leads to the first screen in it that the role may use.
+    const first = ROUTES.find((route) => route.pattern.startsWith(path) && allowed(route));
+    if (first && !match(ROUTES, path).route) history.replaceState(null, "", href(first.pattern));
     screen?.abort();
     const mine = (screen = new AbortController());
     side.markCurrent(place().path);

@@ -7,15 +7,10 @@ export const setMuted = (muted) => localStorage.setItem("muted", muted ? "yes" :
 
 /** Browsers keep a page silent until it has been used. Tells `onChange` whether that is so now. */
 export function watchForBlock(onChange) {
-  const report = () => onChange(context().state !== "running" && !navigator.userActivation?.hasBeenActive);
-  for (const type of ["click", "keydown"]) {
-    addEventListener(type, () => {
-      context().resume();
-      setTimeout(report);
-    });
-  }
+  const report = () => onChange(context().state !== "running");
+  for (const type of ["click", "keydown"]) addEventListener(type, () => context().resume());
   context().addEventListener("statechange", report);
-  setTimeout(report, 500);
+  setTimeout(report, 1500); // a context that is allowed takes a moment to start
 }
 
 export function chime() {

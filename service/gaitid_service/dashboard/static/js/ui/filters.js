@@ -21,8 +21,10 @@ export function filterBar(query, onChange, ...fields) {
     onChange();
   };
   element.addEventListener("input", coalesce(0.25, changed));
+  // Only a phone shows the summary; elsewhere the filters are always open.
+  const open = typed().length > 0 || matchMedia("(width > 760px)").matches;
   return {
-    element,
+    element: h("details.filtering", { open }, h("summary", "Search and filter"), element),
     values: () =>
       Object.fromEntries(typed().map(([name, value]) => [name, isTime(name) ? fromInput(value) : value])),
     active: () => typed().length > 0,

@@ -35,7 +35,7 @@ export function personPicker(
           onclick: (event) => pick(person, event),
         },
         h("span.clip", person.name),
-        h("small", person.external_id),
+        h("small.number", person.external_id),
       );
     fill(list, people.length ? people.map(option) : found && h("li.muted", "Nobody found"));
     list.hidden = !found;

@@ -49,7 +49,7 @@ export default async function audit({ query }) {
           actor_name ? lines(actor_name, sentence(actor_kind)) : sentence(actor_kind),
       ],
       ["Subject", ({ subject_id }) => subject_id && h("code", subject_id)],
-      ["Details", ({ details }) => describe(details) && h("small", describe(details))],
+      ["Details", ({ details }) => describe(details) && h("small.wrapped", describe(details))],
       ["Entry", ({ number }) => h("span.number.muted", number)],
     ],
   });

@@ -1,6 +1,6 @@
 import { href, match, place } from "../../lib/router.js";
 import { can } from "../../lib/session.js";
-import { ROUTES } from "../../shell/routes.js";
+import { allowed, ROUTES } from "../../shell/routes.js";
 import { page, tabs } from "../../ui/surfaces.js";
 
 const TABS = {
@@ -15,11 +15,9 @@ const TABS = {
 export const USER_ROLES = { operator: "Operator", auditor: "Auditor", admin: "Admin" };
 
 export function adminPage(actions, ...children) {
-  const allowed = Object.keys(TABS).filter((name) => {
-    const { needs } = match(ROUTES, `/admin/${name}`).route;
-    return !needs || can(needs);
-  });
-  const items = allowed.map((name) => ({ label: TABS[name], href: href(`/admin/${name}`) }));
+  const items = Object.keys(TABS)
+    .filter((name) => allowed(match(ROUTES, `/admin/${name}`).route))
+    .map((name) => ({ label: TABS[name], href: href(`/admin/${name}`) }));
   return page(
     { title: can("administer") ? "Administration" : "Privacy", actions },
     tabs(items, href(place().path)),

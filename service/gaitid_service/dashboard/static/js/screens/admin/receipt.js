@@ -4,7 +4,7 @@ import { plural, sentence } from "../../lib/format.js";
 import { dateAndClock } from "../../lib/time.js";
 import { button } from "../../ui/buttons.js";
 import { infoDialog } from "../../ui/dialog.js";
-import { facts, notice } from "../../ui/surfaces.js";
+import { facts, figures, notice } from "../../ui/surfaces.js";
 
 export function showReceipt(receipt) {
   const { id, person_id, erased_at, by, removed, kept, complete, detail } = receipt;
@@ -28,7 +28,7 @@ export function showReceipt(receipt) {
       ["Erased", `${dateAndClock(erased_at)} by ${by}`],
     ]),
     h("h3", "Removed"),
-    facts(Object.entries(removed).map(([what, count]) => [sentence(what), count.toLocaleString()])),
+    figures(Object.entries(removed).map(([what, count]) => [sentence(what), count.toLocaleString()])),
   ];
   return infoDialog("Erasure receipt", content, button("Download", save, { symbol: "download" }));
 }

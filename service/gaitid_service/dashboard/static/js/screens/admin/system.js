@@ -17,7 +17,7 @@ const modelCard = (model) =>
     },
     facts([
       ["Method", model.method],
-      ["Strangers' passes named", `At most ${Number((model.stranger_rate * 100).toPrecision(3))}%`],
+      ["Stranger rate setting", `${Number((model.stranger_rate * 100).toPrecision(3))}% of their passes`],
       [
         "Model version",
         h(

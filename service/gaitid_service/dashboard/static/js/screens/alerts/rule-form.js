@@ -20,7 +20,9 @@ const NEW_RULE = {
   hours: [],
   group_seconds: 60,
   offline_seconds: 60,
+  escalate_seconds: 300,
 };
+const ABOUT_PEOPLE = ["tagged", "not-allowed"];
 const MEANINGS = {
   unknown: "A pass ends, and the walker is like nobody enrolled.",
   tagged: "Somebody with one of these tags, or one of these people, is named.",
@@ -70,11 +72,8 @@ export async function editRule(rule = NEW_RULE) {
   const kind = select("kind", KINDS, rule.kind);
   const [meaning, preview] = [h("span"), h("div.stack.close", { role: "status" })];
   const parts = [
-    [
-      ["tagged", "not-allowed"],
-      field("Tags", input("tags", { value: rule.tags.join(", ") }), "Separated by commas."),
-    ],
-    [["tagged", "not-allowed"], peopleField(rule.person_ids)],
+    [ABOUT_PEOPLE, field("Tags", input("tags", { value: rule.tags.join(", ") }), "Separated by commas.")],
+    [ABOUT_PEOPLE, peopleField(rule.person_ids)],
     [
       ["unknown"],
       checkbox(
@@ -85,12 +84,9 @@ export async function editRule(rule = NEW_RULE) {
     ],
     [
       ["unknown", "presence"],
-      field("Group passes within (seconds)", number("group_seconds", rule.group_seconds, { required: true })),
+      field("Group passes within (seconds)", number("group_seconds", rule.group_seconds)),
     ],
-    [
-      ["offline"],
-      field("Offline for (seconds)", number("offline_seconds", rule.offline_seconds, { required: true })),
-    ],
+    [["offline"], field("Offline for (seconds)", number("offline_seconds", rule.offline_seconds))],
   ];
   function showKind() {
     meaning.textContent = MEANINGS[kind.value];
@@ -101,7 +97,8 @@ export async function editRule(rule = NEW_RULE) {
   showKind();
 
   function read(data) {
-    const aboutPeople = !parts[0][1].hidden;
+    const aboutPeople = ABOUT_PEOPLE.includes(kind.value);
+    const seconds = (name) => (data.get(name) ? Number(data.get(name)) : undefined);
     return {
       name: data.get("name") || undefined,
       kind: kind.value,
@@ -109,10 +106,10 @@ export async function editRule(rule = NEW_RULE) {
       sensor_ids: data.getAll("sensor_ids"),
       tags: aboutPeople ? splitTags(data.get("tags")) : [],
       person_ids: aboutPeople ? [...new Set(data.getAll("person_ids"))] : [],
-      include_doubtful: data.has("include_doubtful"),
+      include_doubtful: kind.value === "unknown" && data.has("include_doubtful"),
       hours: hours.read(),
-      group_seconds: Number(data.get("group_seconds")),
-      offline_seconds: Number(data.get("offline_seconds")),
+      group_seconds: seconds("group_seconds"),
+      offline_seconds: seconds("offline_seconds"),
       escalate_seconds: Math.round(data.get("escalate_minutes") * 60) || null,
     };
   }

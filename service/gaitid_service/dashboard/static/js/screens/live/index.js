@@ -61,7 +61,7 @@ const toggleWall = () =>
   document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
 
 export default async function live({ query, signal }) {
-  const roster = () => [...sensors.values()].map(({ id, name }) => id + name).join();
+  const roster = () => [...sensors.values()].map(({ id, name, simulated }) => id + name + simulated).join();
   const built = roster();
   on("sensors", signal, () => roster() === built || redraw());
   if (!sensors.size) return page({ title: "Live" }, h("div.card", noSensors()));

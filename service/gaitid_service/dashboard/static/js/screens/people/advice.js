@@ -1,13 +1,11 @@
 import { directionsIn } from "../../lib/contexts.js";
 import { h } from "../../lib/dom.js";
-import { duration } from "../../lib/format.js";
+import { capitalised, duration } from "../../lib/format.js";
 import { loadNames } from "../../lib/names.js";
 import { compass } from "../../ui/compass.js";
 import { infoDialog } from "../../ui/dialog.js";
 import { facts, notice } from "../../ui/surfaces.js";
 import { personLink } from "./parts.js";
-
-const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 
 export async function adviceWarnings({ warnings, resembles }) {
   await loadNames([resembles]);

@@ -27,7 +27,7 @@ export const noSensors = () =>
 export const READINGS = [
   ["Frame rate", ({ status, fps }) => (status === "online" && fps ? `${Math.round(fps)} fps` : "–")],
   ["Frames lost", ({ lost }) => lost.toLocaleString()],
-  ["Backlog", ({ spooled }) => spooled.toLocaleString()],
+  ["Frames queued", ({ spooled }) => spooled.toLocaleString()],
   ["Height", ({ height }) => (height == null ? "–" : `${height.toFixed(2)} m`)],
   [
     "Tilt",
@@ -61,7 +61,7 @@ export default function sensorList({ signal }) {
   const list = h("div.card.listing");
   const show = () =>
     refresh(list, sensors.size ? table(COLUMNS, [...sensors.values()], sensorHref) : noSensors());
-  on("sensors", signal, () => list.querySelector(":focus-visible") || show());
+  on("sensors", signal, show);
   show();
   return page({ title: "Sensors" }, list);
 }
