@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 import httpx
@@ -40,7 +41,9 @@ def read_until(process, pattern):
 
 
 def assert_stops_cleanly(process, how, folder):
-    process.send_signal(how)
+    for _ in range(2):  # as an impatient user does
+        process.send_signal(how)
+        time.sleep(0.05)
     rest = process.stdout.read()
     assert process.wait() == 0, rest
     assert "Traceback" not in rest

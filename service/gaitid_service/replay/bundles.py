@@ -11,6 +11,8 @@ from typing import Literal
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from pydantic import BaseModel, ValidationError
+from sqlalchemy import exists, func, select
+from sqlalchemy.orm import Session
 
 from gaitid_core.skeletons import Skeletons
 from gaitid_sensors.files import read_recording
@@ -24,7 +26,7 @@ from gaitid_service.replay.scopes import Scope
 from gaitid_service.replay.timeline import alerts_in, timeline_of
 from gaitid_service.schemas import Id, describe_fault
 from gaitid_service.sessions.recordings import load_session
-from gaitid_service.sessions.tables import RecordedSession
+from gaitid_service.sessions.tables import Chunk, RecordedSession
 from gaitid_service.sightings.describing import reviews_of
 from gaitid_service.sightings.downloads import CHECKSUMS, Member, archive, skeleton_csv, spreadsheet
 from gaitid_service.sightings.schemas import ReviewReply
@@ -62,7 +64,8 @@ def write_bundle(site: SiteContext, scope: Scope) -> Iterator[bytes]:
         ]
         reviews = reviews_of(site, session, sighting_ids)
         reels = [
-            (each.sensor_id, skeleton_csv(_stretches(site, each, scope))) for each in scope.sessions(session)
+            (each.sensor_id, skeleton_csv(_stretches(site, each, scope)))
+            for each in _with_frames(session, scope)
         ]
         reels += [(key, skeleton_csv([reel])) for key, reel in imported_reels(site, session, scope.import_id)]
     files = {f"skeletons/{number:04}-{reel[0]}.csv": reel for number, reel in enumerate(reels, 1)}
@@ -97,7 +100,7 @@ def read_bundle(data: bytes, max_bytes: int) -> tuple[Timeline, list[tuple[str, 
     return index.timeline, [
         (sensor_id, read_recording(content, name, len(content)).skeletons)
         for name, sensor_id, content in contents
-        if b"\n" in content.strip()  # a session whose frames had expired has only a header
+        if b"\n" in content.strip()  # frames may have expired during the export
     ]
 
 
@@ -127,11 +130,22 @@ def _verified_files(data: bytes, max_bytes: int) -> dict[str, bytes]:
     return verified
 
 
+def _with_frames(session: Session, scope: Scope) -> list[RecordedSession]:
+    framed = exists().where(
+        Chunk.session_id == RecordedSession.id, Chunk.end >= scope.since, Chunk.start <= scope.until
+    )
+    return scope.sessions(session, framed)
+
+
 def _stretches(site: SiteContext, recorded: RecordedSession, scope: Scope) -> Iterator[Skeletons]:
-    since, until = max(scope.since, recorded.start), min(scope.until, recorded.end)
-    while since <= until:
-        end = min(since + _SECONDS_AT_ONCE, until)
+    since = scope.since
+    while True:
+        ahead = select(func.min(Chunk.start)).where(Chunk.session_id == recorded.id, Chunk.end >= since)
         with site.db.read() as session:
+            first = session.scalar(ahead)
+            if first is None or (since := max(since, first)) > scope.until:
+                return
+            end = min(since + _SECONDS_AT_ONCE, scope.until)
             stretch = load_session(site, session, recorded.id, since, end)
         yield stretch
         since = math.nextafter(end, math.inf)

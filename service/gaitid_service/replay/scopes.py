@@ -38,8 +38,8 @@ class Scope:
             table.end >= self.since,
         ]
 
-    def sessions(self, session: Session) -> list[RecordedSession]:
-        query = select(RecordedSession).where(*self.overlapping(RecordedSession))
+    def sessions(self, session: Session, *conditions: ColumnElement[bool]) -> list[RecordedSession]:
+        query = select(RecordedSession).where(*self.overlapping(RecordedSession), *conditions)
         return list(session.scalars(query.order_by(RecordedSession.start)))
 
     def audited(self) -> dict[str, Any]:
