@@ -7,9 +7,9 @@ from types import ModuleType
 # Lifespans start in this order and end in reverse.
 DOMAINS = (
     "storage",
-    "cluster",
     "access",
     "audit",
+    "privacy",  # early, so that nothing is matched or sent before the ledger has been applied
     "events",
     "people",
     "gallery",
@@ -21,7 +21,6 @@ DOMAINS = (
     "live",
     "ingest",
     "replay",
-    "privacy",
     "backup",
     "metrics",
     "dashboard",

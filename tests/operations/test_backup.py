@@ -130,7 +130,7 @@ def test_a_running_site_is_backed_up_whole_and_later_erasures_and_revocations_ho
     with pytest.raises(GaitidError, match="--replace"):
         gaitid(*restore, database_url=database_url)
     said = gaitid(*restore, "--replace", database_url=database_url)
-    assert "people erased 2, tokens revoked 1, users disabled 1" in said
+    assert "people erased 2, tokens revoked 1, users changed 1" in said
     with offline_site(folder, database_url=database_url) as site, site.db.read() as session:
         people = set(session.scalars(select(Person.id)))
         assert {stays, *before} <= people and not people & {leaves, duplicate, too_late}

@@ -1,6 +1,5 @@
 import io
 import json
-import shutil
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +14,6 @@ from gaitid_service.access.principals import COMMAND_LINE
 from gaitid_service.gallery.tables import StoredModel
 from gaitid_service.people.tables import Person
 from gaitid_service.privacy import erasure, ledger
-from gaitid_service.privacy.reapplying import reapply
 from gaitid_service.sessions.tables import Chunk
 from tests.support.enrolling import add_person, enroll_walker, identify_walker, upload, walk_of
 from tests.support.passes import Door, bytes_in, count_rows, items, review, sighting, tables_holding, unzipped
@@ -194,33 +192,6 @@ def test_under_load_neither_the_name_nor_its_ciphertext_is_left_in_any_file(tmp_
         assert not any(trace in contents for trace in traces)
         assert tables_holding(server.site, person) <= PROOF
         assert events_about(server, person) == ["erasure"]
-
-
-def test_an_older_database_put_back_by_hand_does_not_bring_anyone_back(tmp_path):
-    with running_server(tmp_path / "site", database_url=None) as server:
-        person = add_person(server.api)
-        token = server.api.post("/tokens", json={"name": "old", "role": "admin"}).json()
-    shutil.copytree(tmp_path / "site", tmp_path / "copy")
-    with running_server(tmp_path / "site", database_url=None) as server:
-        erase(server, person)
-        server.api.delete(f"/tokens/{token['id']}").raise_for_status()
-    shutil.copy(tmp_path / "site" / ledger.LEDGER_NAME, tmp_path / "copy")
-    with running_server(tmp_path / "copy", database_url=None) as server:
-        assert server.api.get(f"/people/{person}").status_code == 404
-        assert (
-            server.api.get("/people", headers={"Authorization": f"Bearer {token['token']}"}).status_code
-            == 401
-        )
-
-
-def test_the_ledger_survives_a_torn_line_and_reapplies_once(server, tmp_path):
-    user = server.api.post("/users", json={"name": "Sam", "role": "operator", "password": "x7" * 9}).json()
-    path = tmp_path / ledger.LEDGER_NAME
-    path.write_bytes(b'\n{"kind":"per')
-    ledger.record(tmp_path, "user", user["id"])
-    assert reapply(server.site, ledger.read(path)) == {"user": 1}
-    assert reapply(server.site, ledger.read(path)) == {}
-    assert items(server.api, "/users")[0]["disabled"]
 
 
 def test_a_persons_export_has_all_of_theirs_and_nothing_of_others(server, door):

@@ -86,6 +86,12 @@ def upgrade() -> None:
         sa.UniqueConstraint("person_id", name=op.f("uq_erasures_person_id")),
     )
     op.create_table(
+        "ledger_entries",
+        sa.Column("number", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("line", sa.String(), nullable=False),
+        sa.PrimaryKeyConstraint("number", name=op.f("pk_ledger_entries")),
+    )
+    op.create_table(
         "events",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("time", sa.Double(), nullable=False),

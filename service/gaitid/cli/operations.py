@@ -9,6 +9,15 @@ from gaitid.cli.admin import DataDir, site_at
 from gaitid_service.access.principals import COMMAND_LINE
 
 commands = typer.Typer()
+_REAPPLIED = {
+    "person": "people erased",
+    "standing": "leavers and expiries updated",
+    "enrollment": "enrollments removed",
+    "hold": "holds placed or lifted",
+    "token": "tokens revoked",
+    "user": "users changed",
+    "password": "passwords void",
+}
 
 
 @commands.command()
@@ -50,7 +59,7 @@ def restore(
     from gaitid_service.backup import restoring
     from gaitid_service.settings import load_settings
 
-    reapplied = restoring.restore(
+    reapplied, without_password = restoring.restore(
         load_settings(data_dir=data_dir),
         COMMAND_LINE,
         file,
@@ -59,12 +68,12 @@ def restore(
         without_ledger=without_ledger,
         replace=replace,
     )
-    print(
-        f"Restored {file}. From the ledger: people erased {reapplied['person']}, "
-        f"tokens revoked {reapplied['token']}, users disabled {reapplied['user']}."
-    )
+    counts = ", ".join(f"{_REAPPLIED[kind]} {count}" for kind, count in sorted(reapplied.items()))
+    print(f"Restored {file}. From the ledger: {counts or 'nothing newer'}.")
+    for name in without_password:
+        print(f"The backup's password for {name} is out of date and void: run `gaitid user reset-password`.")
     if without_ledger:
-        print("Erase people and revoke tokens and users again wherever that was done after the backup.")
+        print("Erasures, revocations, new passwords and holds from after the backup must be made again.")
 
 
 @commands.command("move-to-postgres")

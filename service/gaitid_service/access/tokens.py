@@ -28,7 +28,7 @@ def revoke_token(site: SiteContext, actor: Actor, token_id: str) -> None:
     with site.db.write() as session:
         token = find(session, Token, token_id, "token")
         if token.revoked_at is None:
-            ledger.record(site.settings.data_dir, "token", token.id)
+            ledger.record(site, session, "token", token.id)
             token.revoked_at = time.time()
             audit(site, session, actor, "token.revoke", token.id)
             after_commit(session, partial(site.bus.publish, REVOKED))

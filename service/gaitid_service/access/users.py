@@ -34,6 +34,12 @@ def has_users(site: SiteContext) -> bool:
         return session.scalar(select(User.id).limit(1)) is not None
 
 
+def without_password(site: SiteContext) -> list[str]:
+    """The names of users whose password a restore made void."""
+    with site.db.read() as session:
+        return sorted(session.scalars(select(User.name).where(User.password_hash == "", ~User.disabled)))
+
+
 def create_user(site: SiteContext, actor: Actor, name: str, role: Role, password: str) -> User:
     name = checked_line(name, "name")
     _check_role(role)
@@ -63,14 +69,16 @@ def change_user(
         user = find(session, User, user_id, "user")
         if disabled or role not in (None, Role.ADMIN):
             _keep_an_admin(session, user)
-        if disabled and not user.disabled:
-            ledger.record(site.settings.data_dir, "user", user.id)
         if disabled or password_hash:
             asking = actor.credential if isinstance(actor, Principal) and not disabled else ""
             session.execute(delete(Login).where(Login.user_id == user.id, Login.secret_hash != asking))
         user.role = role or user.role
         user.disabled = user.disabled if disabled is None else disabled
         user.password_hash = password_hash or user.password_hash
+        if role or disabled is not None:
+            ledger.record(site, session, "user", user.id, role=user.role, disabled=user.disabled)
+        if password_hash:
+            ledger.record(site, session, "password", user.id)
         changes = {"role": user.role, "disabled": user.disabled, "new_password": bool(password_hash)}
         audit(site, session, actor, "user.change", user.id, **changes)
         after_commit(session, partial(site.bus.publish, REVOKED))
@@ -81,7 +89,7 @@ def delete_user(site: SiteContext, actor: Actor, user_id: str) -> None:
     with site.db.write() as session:
         user = find(session, User, user_id, "user")
         _keep_an_admin(session, user)
-        ledger.record(site.settings.data_dir, "user", user.id)
+        ledger.record(site, session, "user", user.id, role=user.role, disabled=True)
         session.delete(user)
         audit(site, session, actor, "user.delete", user.id)
         after_commit(session, partial(site.bus.publish, REVOKED))

@@ -6,6 +6,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from enum import Enum
 
+from pydantic_core import to_json
+
 from gaitid_service.access.principals import SYSTEM
 from gaitid_service.audit.chain import audit
 from gaitid_service.context import SiteContext
@@ -19,7 +21,7 @@ def _audit_changed_settings(site: SiteContext) -> None:
     values = {
         name: value for name, value in site.settings.all_values().items() if name not in _OF_ONE_REPLICA
     }
-    hashes = {name: site.codec.fingerprint(repr(value).encode()) for name, value in values.items()}
+    hashes = {name: site.codec.fingerprint(to_json(value, fallback=str)) for name, value in values.items()}
     with site.db.write() as session:
         stored = session.get(Fact, _FACT)
         earlier = json.loads(stored.value) if stored else {}

@@ -4,11 +4,13 @@ import shutil
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from sqlalchemy import delete, func, select
 
 from gaitid_service.access.principals import Actor
 from gaitid_service.access.tables import Login
+from gaitid_service.access.users import without_password
 from gaitid_service.audit.chain import audit
 from gaitid_service.audit.tables import AuditEntry
 from gaitid_service.backup.archive import BackupProblem, on_sqlite, put_in_place, unpack, workspace
@@ -22,6 +24,11 @@ from gaitid_service.storage.engines import DATABASE_NAME, database_url
 from gaitid_service.storage.keys import key_check, load_codec
 
 
+class Restored(NamedTuple):
+    reapplied: Counter[ledger.Kind]
+    without_password: list[str]
+
+
 def restore(
     settings: Settings,
     actor: Actor,
@@ -31,8 +38,7 @@ def restore(
     ledgers: Sequence[Path] = (),
     without_ledger: bool = False,
     replace: bool = False,
-) -> Counter[str]:
-    """Returns how many erasures and revocations were applied again."""
+) -> Restored:
     url = database_url(settings)
     database = Path(str(url.database)) if url.get_backend_name() == "sqlite" else None
     key_file = _choose_key(settings, key_file)
@@ -45,23 +51,22 @@ def restore(
     with workspace(database.parent if database else settings.data_dir, "the restore") as folder:
         unpack(file, folder)
         with open_site(on_sqlite(folder, key_file)) as staged:
-            reapplied = _bring_up_to_date(staged, actor, entries)
+            restored = _bring_up_to_date(staged, actor, entries)
             if not database:
                 with_key = settings.model_copy(update={"key_file": key_file})
                 load_into_postgresql(staged, with_key, replace=replace)
         _keep_key_and_ledger(settings, key_file, entries)
         if database:
             _swap(folder / DATABASE_NAME, database)
-    return reapplied
+    return restored
 
 
-def _bring_up_to_date(staged: SiteContext, actor: Actor, entries: set[ledger.Entry]) -> Counter[str]:
+def _bring_up_to_date(staged: SiteContext, actor: Actor, entries: list[ledger.Entry]) -> Restored:
     with staged.db.write() as session:
         taken_at = session.scalar(select(func.max(AuditEntry.time))) or 0
         session.execute(delete(Login))  # some have logged out since
         audit(staged, session, actor, "backup.restore", taken_at=taken_at)
-    # A user who was disabled before the backup may have been enabled again.
-    return reapply(staged, (each for each in entries if each.kind != "user" or each.time > taken_at))
+    return Restored(reapply(staged, entries), without_password(staged))
 
 
 def _choose_key(settings: Settings, given: Path | None) -> Path:
@@ -76,30 +81,27 @@ def _choose_key(settings: Settings, given: Path | None) -> Path:
     return key_file
 
 
-def _read_ledgers(settings: Settings, given: Sequence[Path], without_ledger: bool) -> set[ledger.Entry]:
+def _read_ledgers(settings: Settings, given: Sequence[Path], without_ledger: bool) -> list[ledger.Entry]:
     own = settings.data_dir / ledger.LEDGER_NAME
     if not (given or own.exists() or without_ledger):
         raise BackupProblem(
             f"there is no ledger at {own}, so people erased and tokens revoked since the backup would "
             f"come back: name the site's own with --ledger, or give --without-ledger if it is lost"
         )
-    entries = set(ledger.read(own))
+    entries = ledger.read(own)
     for path in given:
         if not (found := ledger.read(path)) and path.stat().st_size:
             raise BackupProblem(f"{path} is not a ledger: that file is called {ledger.LEDGER_NAME}")
-        entries.update(found)
+        entries += found
     return entries
 
 
-def _keep_key_and_ledger(settings: Settings, key_file: Path, entries: set[ledger.Entry]) -> None:
+def _keep_key_and_ledger(settings: Settings, key_file: Path, entries: list[ledger.Entry]) -> None:
     if not settings.key_path.exists():
         with workspace(settings.key_path.parent, "copying the key") as folder:
             (folder / "key").touch(mode=0o600)
             put_in_place(Path(shutil.copyfile(key_file, folder / "key")), settings.key_path)
-    own = settings.data_dir / ledger.LEDGER_NAME
-    own.touch(mode=0o600)
-    for entry in entries.difference(ledger.read(own)):
-        ledger.record(settings.data_dir, entry.kind, entry.id, at=entry.time)
+    ledger.append_absent(settings.data_dir, entries)
 
 
 def _swap(restored: Path, database: Path) -> None:

@@ -1,1 +1,1 @@
-"""What replicas need beyond the shared database: the NATS bus, and a whole ledger each."""
+"""The NATS bus between replicas."""

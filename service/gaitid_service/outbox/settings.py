@@ -8,7 +8,6 @@ from pydantic import (
     Field,
     FilePath,
     HttpUrl,
-    SecretStr,
     UrlConstraints,
     field_validator,
 )
@@ -29,14 +28,14 @@ _SHORTEST_SECRET = 24
 
 class Webhook(BaseModel, extra="forbid"):
     url: HttpUrl = Field(repr=False)
-    secret: SecretStr
+    secret: str = Field(repr=False)
     subjects: Subjects = _EVERYTHING
 
     @field_validator("secret")
     @classmethod
-    def _check_secret(cls, secret: SecretStr) -> SecretStr:
+    def _check_secret(cls, secret: str) -> str:
         try:
-            key = b64decode(secret.get_secret_value().removeprefix("whsec_"), validate=True)
+            key = b64decode(secret.removeprefix("whsec_"), validate=True)
         except ValueError:
             key = b""
         if len(key) < _SHORTEST_SECRET:

@@ -15,7 +15,7 @@ _LARGEST_READ_REPLY = 65536
 class WebhookTransport:
     def __init__(self, webhook: Webhook, trust: ssl.SSLContext) -> None:
         self._url = str(webhook.url)
-        self._signer = Signer(webhook.secret.get_secret_value())
+        self._signer = Signer(webhook.secret)
         self._client = httpx.Client(timeout=TIMEOUT_SECONDS, verify=trust, trust_env=False)
 
     def send(self, message_id: str, message_type: str, body: bytes) -> None:

@@ -45,7 +45,7 @@ def erase(site: SiteContext, actor: Actor, person_id: str) -> Receipt:
         person = find(session, Person, person_id, "person")
         ids = ids_of(session, person_id)
         for each in ids:
-            ledger.record(site.settings.data_dir, "person", each)
+            ledger.record(site, session, "person", each)
         removed = _remove_person(site, session, person, ids)
         # At once, or the next frame of a pass in progress would no longer say whose it is.
         walking = select(Sighting.id).where(Sighting.identity_id == person_id, ~Sighting.final)

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from gaitid_service.access.principals import Principal
 from gaitid_service.audit.chain import audit
 from gaitid_service.context import SiteContext
+from gaitid_service.privacy import ledger
 from gaitid_service.privacy.erasure import finish_unfinished
 from gaitid_service.privacy.notes import open_text, seal_text
 from gaitid_service.privacy.schemas import HoldReply, HoldRequest
@@ -25,6 +26,7 @@ def place_hold(site: SiteContext, who: Principal, request: HoldRequest) -> HoldR
         find(session, Sensor, hold.sensor_id, "sensor")
         session.add(hold)
         audit(site, session, who, "hold.place", hold.id, **extent)
+        ledger.record(site, session, "hold", hold.id, **extent)
         session.flush()
         session.refresh(hold)
         return describe_holds(site, session, [hold])[0]
@@ -36,12 +38,18 @@ def lift_hold(site: SiteContext, who: Principal, hold_id: str) -> None:
         hold = find(session, Hold, hold_id, "hold")
         if hold.lifted_at is not None:
             return
-        hold.lifted_at, hold.lifted_by = time.time(), who.name
+        release(session, hold, who.name)
+        ledger.record(site, session, "hold", hold.id, lifted=True)
         audit(site, session, who, "hold.lift", hold.id)
-        for erasure in session.scalars(select(Erasure)).all():
-            if erasure.kept:
-                erasure.pending, erasure.scrubbed = True, False
     finish_unfinished(site)
+
+
+def release(session: Session, hold: Hold, by: str) -> None:
+    """Erasures that were held back are taken up again."""
+    hold.lifted_at, hold.lifted_by = time.time(), by
+    for erasure in session.scalars(select(Erasure)).all():
+        if erasure.kept:
+            erasure.pending, erasure.scrubbed = True, False
 
 
 def describe_holds(site: SiteContext, session: Session, holds: Sequence[Hold]) -> list[HoldReply]:

@@ -2,6 +2,9 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+import structlog
+
+from gaitid_service.access.users import without_password
 from gaitid_service.context import SiteContext
 from gaitid_service.jobs import Job
 from gaitid_service.privacy import ledger
@@ -11,6 +14,7 @@ from gaitid_service.privacy.retention import sweep
 from gaitid_service.privacy.settings import RetentionSettings
 
 _ERASURE_INTERVAL = 10.0
+log = structlog.get_logger()
 
 
 @asynccontextmanager
@@ -23,11 +27,14 @@ async def lifespan(site: SiteContext) -> AsyncIterator[None]:
 
     def catch_up_with_ledger() -> None:
         # The database may have been put back by other means than `gaitid restore`.
-        entries = ledger.read(site.settings.data_dir / ledger.LEDGER_NAME)
-        reapply(site, (entry for entry in entries if entry.kind != "user"))
+        if done := reapply(site, ledger.read(site.settings.data_dir / ledger.LEDGER_NAME)):
+            log.warning("the database was older than its ledger, whose changes were made again", changes=done)
+        if names := without_password(site):
+            log.warning("users need `gaitid user reset-password`", users=names)
 
     await asyncio.to_thread(catch_up_with_ledger)
     retention = Job("retention", retain, site.settings.group(RetentionSettings).retention_interval_seconds)
     erasures = Job("erasures", lambda: finish_unfinished(site), _ERASURE_INTERVAL)
-    async with retention.running(), erasures.running():
+    copier = Job("copy the ledger", ledger.Copier(site).catch_up, interval=1)
+    async with retention.running(), erasures.running(), copier.running():
         yield

@@ -38,6 +38,15 @@ class Erasure(Base):
     scrubbed: Mapped[bool] = mapped_column(default=False)  # the database's log has been emptied since
 
 
+class LedgerRow(Base):
+    """An entry of the ledger that this database is in line with."""
+
+    __tablename__ = "ledger_entries"
+
+    number: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    line: Mapped[str]
+
+
 class SweptSession(Base):
     """A session from which the frames that belong to no pass have been deleted."""
 
