@@ -22,6 +22,7 @@ from gaitid_service.people.records import report_change
 from gaitid_service.people.schemas import AdviceReply, EnrollmentResult, Status
 from gaitid_service.people.tables import EnrolledSkeletons, Enrollment, Person
 from gaitid_service.people.templates import store_templates
+from gaitid_service.privacy import ledger
 from gaitid_service.problems import Conflict, Invalid, NotFound
 from gaitid_service.storage.base import find, new_id
 from gaitid_service.storage.skeletons import pack_skeletons
@@ -87,9 +88,14 @@ def remove_enrollment(site: SiteContext, actor: Actor, person_id: str, enrollmen
         enrollment = session.get(Enrollment, enrollment_id)
         if enrollment is None or enrollment.person_id != person_id:
             raise NotFound(f"this person has no enrollment with the id {enrollment_id}")
-        session.delete(enrollment)
-        audit(site, session, actor, "enrollment.delete", person_id, enrollment_id=enrollment_id)
-        report_change(site, session, "unenrolled", person_id, enrollment_id=enrollment_id)
+        unenroll(site, session, actor, enrollment)
+
+
+def unenroll(site: SiteContext, session: Session, actor: Actor, enrollment: Enrollment) -> None:
+    session.delete(enrollment)
+    ledger.record(site, session, "enrollment", enrollment.id)
+    audit(site, session, actor, "enrollment.delete", enrollment.person_id, enrollment_id=enrollment.id)
+    report_change(site, session, "unenrolled", enrollment.person_id, enrollment_id=enrollment.id)
 
 
 def pick_track(skeletons: Skeletons, track_id: str | None) -> Skeletons:

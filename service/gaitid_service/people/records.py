@@ -14,6 +14,7 @@ from gaitid_service.people.details import Details
 from gaitid_service.people.listing import describe_person
 from gaitid_service.people.schemas import LawfulBasis, NewPerson, PersonReply, PersonUpdate
 from gaitid_service.people.tables import Person
+from gaitid_service.privacy import ledger
 from gaitid_service.problems import Conflict
 from gaitid_service.storage.base import find, new_id
 
@@ -35,7 +36,9 @@ def update_person(site: SiteContext, actor: Actor, person_id: str, update: Perso
         person = find(session, Person, person_id, "person")
         record = record_of(site, person)
         if changes := changes_to(record, update):
-            rewrite(site, session, person, record.model_copy(update=changes))
+            changed = record.model_copy(update=changes)
+            rewrite(site, session, person, changed)
+            note_standing(site, session, person_id, record, changed)
             audit(site, session, actor, "person.change", person_id, fields=sorted(changes))
             report_change(site, session, "updated", person_id)
     return describe_person(site, person_id)
@@ -44,6 +47,14 @@ def update_person(site: SiteContext, actor: Actor, person_id: str, update: Perso
 def report_change(site: SiteContext, session: Session, change: str, person_id: str, **ids: str) -> None:
     mark_changed(site, session, person_id)
     emit(site, session, {"type": "person", "change": change, "person_id": person_id, **ids})
+
+
+def note_standing(
+    site: SiteContext, session: Session, person_id: str, before: NewPerson, after: NewPerson
+) -> None:
+    """So that restoring a backup cannot have someone matched again who has since left."""
+    if (before.left, before.expires_at) != (after.left, after.expires_at):
+        ledger.record(site, session, "standing", person_id, left=after.left, expires_at=after.expires_at)
 
 
 def changes_to(record: NewPerson, update: PersonUpdate) -> dict[str, Any]:

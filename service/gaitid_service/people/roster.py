@@ -11,7 +11,7 @@ from gaitid_service.audit.chain import audit
 from gaitid_service.context import SiteContext
 from gaitid_service.events.publishing import emit
 from gaitid_service.people.changes import latest_revision, mark_changed
-from gaitid_service.people.records import changes_to, columns_of, record_of
+from gaitid_service.people.records import changes_to, columns_of, note_standing, record_of
 from gaitid_service.people.roster_file import read_roster
 from gaitid_service.people.schemas import LawfulBasis, NewPerson, PersonUpdate, RosterResult
 from gaitid_service.people.tables import Person
@@ -31,6 +31,8 @@ def import_roster(site: SiteContext, actor: Actor, data: bytes, basis: LawfulBas
         for statement, people in ((insert(Person), plan.created), (update(Person), plan.updated)):
             if people:
                 session.execute(statement, [{"id": key, **columns} for key, columns in people.items()])
+        for person_id, (before, after) in plan.versions.items():
+            note_standing(site, session, person_id, before, after)
         if plan.created or plan.updated:
             mark_changed(site, session, *plan.created, *plan.updated)
             emit(site, session, {"type": "roster"})
@@ -52,6 +54,7 @@ class _Plan:
         self.revision = latest_revision(session)
         self.created: dict[str, dict[str, Any]] = {}  # columns by person id
         self.updated: dict[str, dict[str, Any]] = {}
+        self.versions: dict[str, tuple[NewPerson, NewPerson]] = {}  # of the updated, before and after
         self.warnings: list[str] = []
         self._site = site
         self._known = known = {
@@ -78,6 +81,7 @@ class _Plan:
             if changes := changes_to(self._known[person_id], row):
                 changed = self._known[person_id].model_copy(update=changes)
                 self.updated[person_id] = columns_of(self._site, changed)
+                self.versions[person_id] = self._known[person_id], changed
         else:
             self._create(line, row)
 

@@ -8,7 +8,7 @@ from gaitid_service.audit.chain import audit
 from gaitid_service.context import SiteContext
 from gaitid_service.events.publishing import emit
 from gaitid_service.outbox.queueing import enqueue
-from gaitid_service.people.records import report_change
+from gaitid_service.people.enrolling import unenroll
 from gaitid_service.people.tables import Enrollment, Person
 from gaitid_service.privacy.notes import seal_note
 from gaitid_service.problems import Conflict, Invalid
@@ -79,9 +79,7 @@ def _unteach(site: SiteContext, session: Session, who: Principal, sighting: Sigh
     taught = session.scalars(select(Enrollment).where(Enrollment.sighting_id == sighting.id)).all()
     mistaken = [enrollment for enrollment in taught if enrollment.person_id != sighting.identity_id]
     for enrollment in mistaken:
-        session.delete(enrollment)
-        audit(site, session, who, "enrollment.delete", enrollment.person_id, enrollment_id=enrollment.id)
-        report_change(site, session, "unenrolled", enrollment.person_id, enrollment_id=enrollment.id)
+        unenroll(site, session, who, enrollment)
     return (
         ["This pass had been enrolled for somebody else, and that enrollment was removed."]
         if mistaken
