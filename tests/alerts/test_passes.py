@@ -85,6 +85,22 @@ def test_a_pass_has_one_alert_which_becomes_the_most_telling(server, door):
     assert (alert["kind"], alert["rule_id"], alert["person_id"]) == ("tagged", tagged["id"], person)
 
 
+def test_an_answered_alert_opens_again_if_the_walker_turns_out_to_be_watched(server, door):
+    person, start = add_person(server.api, tags=["watch"]), time.time() - 60
+    door.rule("presence")
+    door.rule("tagged", tags=["watch"])
+    door.sees(at=start, decision="insufficient", final=False)
+    answer = f"/alerts/{door.alerts()[0]['id']}/acknowledge"
+    server.api.post(answer, json={"note": "The cleaner"}).raise_for_status()
+    door.sees(person, at=start, final=False)
+    assert [alert["kind"] for alert in door.alerts(acknowledged=False)] == ["tagged"]
+    assert (
+        server.api.post(answer, json={"note": "Sent a guard"}).json()["note"] == "The cleaner / Sent a guard"
+    )
+    door.sees(person, at=start)
+    assert (len(door.alerts()), door.alerts(acknowledged=False)) == (1, [])
+
+
 def test_a_watched_person_is_not_lost_in_a_group(server, door):
     person, start = add_person(server.api, tags=["watch"]), time.time() - 60
     door.rule("presence")

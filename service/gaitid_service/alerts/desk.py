@@ -40,7 +40,8 @@ def acknowledge(site: SiteContext, who: Principal, alert_id: str, note: str) -> 
         if alert.acknowledged_at:
             raise Conflict(f"{alert.acknowledged_by} has already acknowledged this alert")
         alert.acknowledged_at, alert.acknowledged_by = time.time(), who.name
-        alert.note, alert.escalates_at = seal_note(site, note), None
+        notes = filter(None, (open_text(site, alert.note), note))  # one that was reopened may have a note
+        alert.note, alert.escalates_at = seal_note(site, " / ".join(notes)), None
         audit(site, session, who, "alert.acknowledge", alert.id)
         report(site, session, alert, "acknowledged")
         return describe_alerts(site, session, [alert])[0]

@@ -47,7 +47,9 @@ def alert_on_pass(
         # Somebody was present, and has now turned out to be, say, on a watch list.
         if earlier.passes == 1:
             earlier.kind, earlier.rule_id, earlier.person_id = rule.kind.value, rule.id, person_id
-            if not (earlier.acknowledged_at or earlier.escalated_at):
+            if earlier.acknowledged_at:  # what was answered is no longer what it says
+                earlier.acknowledged_at = earlier.acknowledged_by = earlier.escalated_at = None
+            if not earlier.escalated_at:
                 earlier.escalates_at = earlier.escalates_at or _deadline(rule)
             report(site, session, earlier, "updated")
             return
