@@ -12,7 +12,7 @@ from gaitid_service.alerts.tables import Alert
 from gaitid_service.sensors.tables import Outage
 from gaitid_service.sightings.tables import Sighting
 from tests.support.enrolling import enroll_walker, upload
-from tests.support.passes import count_rows, items, review, unzipped
+from tests.support.passes import Door, count_rows, items, review, sighting, unzipped
 from tests.support.server import running_server
 from tests.support.streaming import stream, together, walking
 
@@ -162,6 +162,19 @@ def test_a_bundle_that_is_changed_cut_short_or_too_large_is_refused(server, scen
         assert cause in reply.json()["detail"]
     monkeypatch.setattr(server.site.settings, "max_recording_bytes", 10_000)
     assert imported(server, bundle.content).status_code == 413
+
+
+def test_rescoring_a_time_range_compares_only_the_passes_in_it(server, scene):
+    start = scene.seen[0]["start"]
+    compared = get(server, "differences", since=start + 1, until=start + 100).json()
+    assert (compared["passes"], compared["differences"]) == (2, [])
+
+
+def test_a_pass_that_has_not_ended_is_not_compared(server):
+    seen = sighting(server, Door(server).sees(age=5000, decision="insufficient", final=False))
+    scope = {"session_id": seen["session_id"]}
+    assert [each["final"] for each in get(server, "timeline", **scope).json()["passes"]] == [False]
+    assert get(server, "differences", **scope).json()["passes"] == 0
 
 
 def test_rescoring_shows_what_a_new_enrollment_changes(server, scene):

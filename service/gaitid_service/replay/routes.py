@@ -9,7 +9,6 @@ from gaitid_service.access.rules import Operator, Reader
 from gaitid_service.audit.chain import audit_read
 from gaitid_service.dependencies import Site
 from gaitid_service.paging import Page, Paging, paginate
-from gaitid_service.problems import Invalid
 from gaitid_service.replay.bundles import write_bundle
 from gaitid_service.replay.differences import differences_in
 from gaitid_service.replay.frames import window_json
@@ -46,14 +45,10 @@ def get_frames(site: Site, who: Reader, asked: Asked, start: FiniteFloat, end: F
 
 
 @router.get("/differences", dependencies=[IN_TURN])
-def get_differences(
-    site: Site, who: Reader, session_id: str | None = None, import_id: str | None = None
-) -> Differences:
-    """The passes of a session or import that today's gallery decides otherwise. Changes nothing."""
-    if bool(session_id) == bool(import_id):
-        raise Invalid("give either `session_id` or `import_id`")
+def get_differences(site: Site, who: Reader, asked: Asked) -> Differences:
+    """The passes that today's gallery decides otherwise. Changes nothing."""
     with site.db.read() as session:
-        scope = ScopeRequest(session_id, import_id).resolve(session)
+        scope = asked.resolve(session)
     audit_read(site, who, "replay.rescore", **scope.audited())
     return differences_in(site, scope)
 

@@ -34,6 +34,7 @@ class TimelinePass(Outcome):
     track_id: str
     start: float
     end: float
+    final: bool = Field(True, description="False while the walker is still in view")
     recorded: bool = Field(description="Whether its frames are still kept")
     review: Verdict | None
     identity_id: Id | None
@@ -92,6 +93,7 @@ class Window(Reply):
 
 class Difference(Reply):
     sighting_id: str | None
+    sensor_id: str
     track_id: str
     start: float
     then: Outcome | None
