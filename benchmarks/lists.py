@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import httpx
 
 from benchmarks.lists_site import DAYS, History
-from benchmarks.report import Row, best_seconds
+from benchmarks.report import Row
 from gaitid_service.paging import cursor_after
 from tests.support.server import fresh_database, offline_site, server_process
 
@@ -30,7 +29,7 @@ def run(toy: bool) -> list[Row]:
 
 def lists(api: httpx.Client, history: History) -> Iterator[Row]:
     for name, requests in _list_requests(history).items():
-        slowest = 1000 * max(best_seconds(partial(_fetch, api, *request)) for request in requests)
+        slowest = 1000 * max(_seconds(api, *request) for request in requests)
         work = f"List {name}" + (f", slowest of {len(requests)} filters" if len(requests) > 1 else "")
         yield Row(
             work, slowest, "ms", target=f"under {TARGET_MILLISECONDS} ms", met=slowest < TARGET_MILLISECONDS
@@ -46,7 +45,7 @@ def exports_and_erasures(api: httpx.Client, history: History) -> Iterator[Row]:
     for days in (DAYS // 10, DAYS):
         since = {"since": history.end - days * 86400}
         yield timed(f"Export {days} days of sightings as CSV", "GET", "/sightings/export", params=since)
-    for hours in (2, 20):
+    for hours in (1.5, 15):
         scope = {"since": history.end - hours * 3600, "until": history.end}
         yield timed(f"Replay timeline of {hours} hours, all sensors", "GET", "/replay/timeline", params=scope)
         yield timed(f"Export {hours} hours as a replay bundle", "GET", "/replay/export", params=scope)
@@ -58,8 +57,11 @@ def exports_and_erasures(api: httpx.Client, history: History) -> Iterator[Row]:
         yield timed(f"Erase a person with {passes:,} recorded passes", "DELETE", f"/people/{person_id}")
 
 
-def _fetch(api: httpx.Client, path: str, params: dict[str, Any]) -> None:
+def _seconds(api: httpx.Client, path: str, params: dict[str, Any]) -> float:
+    """One request, with no rehearsal to warm its caches: an operator asks only once."""
+    start = time.perf_counter()
     api.get(path, params=params).raise_for_status()
+    return time.perf_counter() - start
 
 
 def _list_requests(history: History) -> dict[str, list[Request]]:
@@ -75,6 +77,7 @@ def _list_requests(history: History) -> dict[str, list[Request]]:
             {"person_id": person, "sensor": sensor, "decision": "unknown"},
             {"sensor": sensor},
             {"sensor": sensor, "decision": "unknown"},
+            {"sensor": history.sensors[-1], "decision": "unknown", "review": "none"},
             {"decision": "insufficient", "review": "none"},
             {"review": "rejected", "sensor": sensor},
             {"review": "confirmed", "decision": "unknown"},

@@ -31,7 +31,7 @@ _AT_ONCE = 20_000
 
 
 class History:
-    """One pass in eight is unnamed, one in fifty reviewed and one in twenty alerted.
+    """One pass in eight is unnamed, one in fifty reviewed and one in twenty alerted. One door names all.
 
     The newest tenth have ten candidates and the rest one. Only the passes of `regulars` have frames.
     """
@@ -79,7 +79,8 @@ class History:
         key, sensor_id = f"{int(start):08x}{self._id()[:24]}", self._random.choice(self.sensors)
         session_id, hour = f"{int(start // 3600):08x}{sensor_id[:24]}", start // 3600 * 3600
         recorded, chance = ranked[0] in self.regulars, self._random.random()
-        decision = "match" if recorded or chance > 1 / 8 else "unknown" if chance < 0.05 else "insufficient"
+        named = recorded or chance > 1 / 8 or sensor_id == self.sensors[-1]
+        decision = "match" if named else "unknown" if chance < 0.05 else "insufficient"
         person_id = ranked[0] if decision == "match" else None
         review = "confirmed" if chance > 0.98 else None
         where = {"session_id": session_id, "sensor_id": sensor_id}

@@ -404,7 +404,10 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_sightings")),
     )
     op.create_index(
-        op.f("ix_sightings_decision_start_id"), "sightings", ["decision", "start", "id"], unique=False
+        op.f("ix_sightings_decision_start_id_review"),
+        "sightings",
+        ["decision", "start", "id", "review"],
+        unique=False,
     )
     op.create_index(
         op.f("ix_sightings_identity_id_start_id"), "sightings", ["identity_id", "start", "id"], unique=False
@@ -414,10 +417,16 @@ def upgrade() -> None:
         op.f("ix_sightings_recorded_start_id"), "sightings", ["recorded", "start", "id"], unique=False
     )
     op.create_index(
-        op.f("ix_sightings_review_start_id"), "sightings", ["review", "start", "id"], unique=False
+        op.f("ix_sightings_review_start_id_decision_sensor_id"),
+        "sightings",
+        ["review", "start", "id", "decision", "sensor_id"],
+        unique=False,
     )
     op.create_index(
-        op.f("ix_sightings_sensor_id_start_id"), "sightings", ["sensor_id", "start", "id"], unique=False
+        op.f("ix_sightings_sensor_id_start_id_decision_review"),
+        "sightings",
+        ["sensor_id", "start", "id", "decision", "review"],
+        unique=False,
     )
     op.create_index(op.f("ix_sightings_session_id_start"), "sightings", ["session_id", "start"], unique=False)
     op.create_index(op.f("ix_sightings_start_id"), "sightings", ["start", "id"], unique=False)

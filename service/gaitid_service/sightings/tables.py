@@ -12,10 +12,11 @@ class Sighting(Base):
     __tablename__ = "sightings"
     __table_args__ = (
         Index(None, "start", "id"),
-        Index(None, "sensor_id", "start", "id"),
+        # The columns after "id" let a search with several filters skip rows without reading them.
+        Index(None, "sensor_id", "start", "id", "decision", "review"),
         Index(None, "identity_id", "start", "id"),
-        Index(None, "decision", "start", "id"),
-        Index(None, "review", "start", "id"),
+        Index(None, "decision", "start", "id", "review"),
+        Index(None, "review", "start", "id", "decision", "sensor_id"),
         Index(None, "session_id", "start"),
         Index(None, "recorded", "start", "id"),
     )
