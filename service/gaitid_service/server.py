@@ -1,6 +1,7 @@
 """Serves a site over HTTP."""
 
 import socket
+import ssl
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ import uvicorn
 from gaitid_core.errors import GaitidError
 from gaitid_service.app import create_app
 from gaitid_service.context import SiteContext
+from gaitid_service.settings import Settings
 
 _DRAIN_SECONDS = 10
 log = structlog.get_logger()
@@ -26,6 +28,7 @@ class Server(uvicorn.Server):
 
     def __init__(self, site: SiteContext) -> None:
         settings = site.settings
+        _check_certificate(settings)
         super().__init__(
             uvicorn.Config(
                 create_app(site),
@@ -68,6 +71,20 @@ class Server(uvicorn.Server):
     def serve_until_stopped(self) -> None:
         with self._socket:
             self.run([self._socket])
+
+
+def _check_certificate(settings: Settings) -> None:
+    if settings.tls_certificate:
+        try:
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(settings.tls_certificate, settings.tls_key, password="")
+        except OSError as error:
+            raise CannotServe(
+                "GAITID_TLS_CERTIFICATE and GAITID_TLS_KEY must be a readable PEM certificate and its key, "
+                f"with no passphrase: {error}"
+            ) from None
+    elif settings.tls_key:
+        raise CannotServe("GAITID_TLS_KEY needs its certificate in GAITID_TLS_CERTIFICATE")
 
 
 @contextmanager

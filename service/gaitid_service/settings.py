@@ -1,5 +1,8 @@
 """Settings, from arguments and `GAITID_*` variables. A domain adds its own as a `SettingsGroup`."""
 
+import os
+from collections.abc import Iterator
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, TypeVar, cast
 
@@ -103,6 +106,16 @@ def settings_groups() -> list[type[SettingsGroup]]:
     ]
 
 
+def misspelt_variables(settings: Settings) -> Iterator[tuple[str, str]]:
+    """Variables that nearly name a setting and so are ignored, each with the one that it resembles."""
+    known = [name.upper() for name in settings.all_values()]
+    for variable in os.environ:
+        name = variable.upper().removeprefix("GAITID_").partition("__")[0]
+        if variable.upper().startswith("GAITID_") and name not in known:
+            for meant in get_close_matches(name, known, n=1, cutoff=0.8):
+                yield variable, f"GAITID_{meant}"
+
+
 def load_settings(**given: Any) -> Settings:
     """Read all groups. A value that is given, and not None, wins over its variable."""
     groups = settings_groups()
@@ -117,5 +130,5 @@ def load_settings(**given: Any) -> Settings:
         faults = (f"GAITID_{'.'.join(map(str, e['loc'])).upper()}: {e['msg']}" for e in error.errors())
         raise InvalidSettings("; ".join(faults)) from None
     except UnparsableSetting as error:
-        raise InvalidSettings(f"{error}: it must be JSON") from None
+        raise InvalidSettings(f'{error}: it must be JSON, such as ["one", "two"]') from None
     return settings

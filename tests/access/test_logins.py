@@ -108,6 +108,12 @@ def test_a_new_password_ends_the_other_logins(server):
     assert log_in(server, user, change["new_password"]).get("/people").status_code == 200
 
 
+def test_a_password_works_however_the_keyboard_spells_its_accents(server):
+    user = new_user(server)
+    server.api.patch(f"/users/{user['id']}", json={"password": "un caf\u00e9 du matin"}).raise_for_status()
+    assert log_in(server, user, "un cafe\u0301 du matin").get("/people").status_code == 200
+
+
 def test_the_last_admin_stays_and_names_are_unique(server):
     admin = new_user(server, "admin")
     path = f"/users/{admin['id']}"

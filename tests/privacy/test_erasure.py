@@ -22,7 +22,7 @@ from tests.support.streaming import raw_sensor, sightings, stored_rows, stream, 
 
 NAME = "Zoë Quillfeather"
 # These show that an id was erased, and say nothing of where anybody was.
-PROOF = {"audit_entries", "erasures", "person_changes", "merged_people", "events"}
+PROOF = {"audit_entries", "erasures", "ledger_entries", "person_changes", "merged_people", "events"}
 
 
 def erase(server, person):

@@ -48,18 +48,21 @@ def serve(
     # What start-up makes lives for ever. Searching it for garbage slows the start, and later stalls frames.
     gc.disable()
     import structlog
+    from threadpoolctl import threadpool_limits
 
     from gaitid_core.measuring import warm_up
     from gaitid_service.access.users import has_users
     from gaitid_service.logs import configure_logs
     from gaitid_service.server import Server
+    from gaitid_service.settings import misspelt_variables
 
     with site_at(data_dir, create=True, host=host, port=port) as site:
         configure_logs(site.settings)
         server = Server(site)
-        structlog.get_logger("gaitid_service").info(
-            "starting; the first time, kernels are compiled", url=server.url
-        )
+        log = structlog.get_logger("gaitid_service")
+        log.info("starting; the first time, kernels are compiled", url=server.url)
+        for variable, meant in misspelt_variables(site.settings):
+            log.warning("there is no such setting, so it is ignored", variable=variable, nearest=meant)
         if not has_users(site):
             folder = shlex.quote(str(site.settings.data_dir))
             print(
@@ -70,6 +73,7 @@ def serve(
         gc.freeze()
         gc.enable()
         warm_up()  # here, where Ctrl-C can interrupt a compilation
+        threadpool_limits(1)  # or a refit would take every core from the sensors
         gc.collect()
         gc.freeze()
         server.serve_until_stopped()

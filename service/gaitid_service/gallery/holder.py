@@ -26,7 +26,8 @@ class GalleryHolder:
         self._enrolled: Enrolled = {}
         self._revision = 0
         self._checked_at = 0.0
-        self._stored_version: int | None = None
+        self.stored_version: int | None = None  # the newest seen in the database; 0 for none
+        self.fitted_people = 0  # how many the model in use was fitted to; 0 once it has been withdrawn
         self.changed_at = time.monotonic()
         self.current = Gallery(Model.shipped())
 
@@ -62,9 +63,14 @@ class GalleryHolder:
             with self._site.db.read() as session:
                 stored = newest_model(session)
                 stored_version = stored.version if stored else 0
-                if stored_version == self._stored_version:
+                withdrawn = stored is None and self.current.model_version > 0
+                if stored_version == self.stored_version and not withdrawn:
                     return
                 sealed = stored.data if stored else None
+            if withdrawn and self._enrolled:
+                # After an erasure it serves until the refit, since the bare prior may name the wrong people.
+                self.stored_version, self.fitted_people = 0, 0
+                return
             try:
                 model = Model.from_bytes(self._site.codec.open(sealed)) if sealed else Model.shipped()
                 version = stored_version
@@ -77,7 +83,8 @@ class GalleryHolder:
                 for person_id in built_from.keys() | self._enrolled.keys():
                     if (walks := self._enrolled.get(person_id)) is not built_from.get(person_id):
                         gallery = gallery.with_person(person_id, walks or [], revision=self._revision)
-                self.current, self._stored_version = gallery, stored_version
+                self.current, self.stored_version = gallery, stored_version
+                self.fitted_people = stored.people if stored and version else 0
 
     def _apply(self, changes: Enrolled, revision: int) -> None:
         for person_id, walks in changes.items():

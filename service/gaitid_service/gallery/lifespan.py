@@ -3,10 +3,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from gaitid_core.measuring import warm_up
+from gaitid_service.access.principals import SYSTEM
 from gaitid_service.context import SiteContext
 from gaitid_service.gallery.holder import GalleryHolder
 from gaitid_service.gallery.models import MODEL_CHANGED
-from gaitid_service.gallery.refitting import Refitter
+from gaitid_service.gallery.refitting import Refitter, is_urgent, refit
 from gaitid_service.jobs import Job
 from gaitid_service.people.changes import PEOPLE_CHANGED
 from gaitid_service.people.templates import remeasure_stale
@@ -15,7 +16,10 @@ from gaitid_service.people.templates import remeasure_stale
 def _prepare(site: SiteContext) -> None:
     warm_up()
     remeasure_stale(site)
-    site.part(GalleryHolder).load()
+    holder = site.part(GalleryHolder)
+    holder.load()
+    if is_urgent(holder):  # as after an upgrade, when the stored model no longer applies
+        refit(site, SYSTEM)
 
 
 @asynccontextmanager

@@ -20,7 +20,7 @@ def newest_model(session: Session) -> StoredModel | None:
 
 
 def forget_models(site: SiteContext, session: Session) -> int:
-    """Delete every stored model and void any fit in progress. The prior serves until the next refit."""
+    """Delete every stored model and void any fit in progress. A refit must follow."""
     counters.advance(session, PURGES)
     after_commit(session, partial(site.bus.publish, MODEL_CHANGED))
     return len(session.scalars(delete(StoredModel).returning(StoredModel.version)).all())

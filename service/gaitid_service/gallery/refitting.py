@@ -25,6 +25,7 @@ from gaitid_service.storage.database import DATABASE_OUTAGES, after_commit
 
 _KEPT_VERSIONS = 20
 _MOST_DELAYS = 40  # a steady trickle of enrollments must not put the refit off for ever
+_FEW_PEOPLE = 10
 _RELEASE = f"{installed_version('gaitid')} {FEATURE_VERSION}"
 
 
@@ -51,6 +52,12 @@ def model_state(site: SiteContext) -> ModelState:
     )
 
 
+def is_urgent(holder: GalleryHolder) -> bool:
+    """Whether the model knows too few of the people to wait for enrollments to settle, or was withdrawn."""
+    withdrawn = holder.current.model_version and not holder.stored_version
+    return bool(withdrawn) or len(holder.current) > max(_FEW_PEOPLE, 2 * holder.fitted_people)
+
+
 class Refitter:
     """Adopts models that other replicas store, and refits when enrollments have settled."""
 
@@ -58,18 +65,18 @@ class Refitter:
         self._site = site
         self._holder = site.part(GalleryHolder)
         self._delay = site.settings.group(GallerySettings).refit_delay_seconds
-        self._settled: tuple[float, int] | None = None
+        self._settled: tuple[float, int | None] | None = None
         self._waiting_since: float | None = None
         self.job = Job("refit", self._refit_if_due, interval=1)
 
     def _refit_if_due(self) -> None:
         self._holder.adopt_newest_model()
-        state, now = (self._holder.changed_at, self._holder.current.model_version), time.monotonic()
+        state, now = (self._holder.changed_at, self._holder.stored_version), time.monotonic()
         if state == self._settled:
             return
         self._waiting_since = self._waiting_since or now
         quiet = now - self._holder.changed_at >= self._delay
-        if quiet or now - self._waiting_since >= self._delay * _MOST_DELAYS:
+        if quiet or is_urgent(self._holder) or now - self._waiting_since >= self._delay * _MOST_DELAYS:
             # Settled first, so that a fit which raises is not tried again until something changes.
             self._settled, self._waiting_since = state, None
             try:

@@ -26,10 +26,7 @@ def _transports(settings: OutboxSettings) -> Iterator[tuple[str, Transport]]:
         return
     trust = ssl.create_default_context()
     if settings.outbox_ca_file:
-        try:
-            trust.load_verify_locations(settings.outbox_ca_file)
-        except ssl.SSLError:
-            raise InvalidSettings("GAITID_OUTBOX_CA_FILE: the file holds no PEM certificate") from None
+        trust.load_verify_locations(settings.outbox_ca_file)
     for name, webhook in settings.webhooks.items():
         from gaitid_service.outbox.webhooks import WebhookTransport
 

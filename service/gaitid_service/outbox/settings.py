@@ -1,4 +1,6 @@
+import ssl
 from base64 import b64decode
+from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import (
@@ -64,6 +66,16 @@ class OutboxSettings(SettingsGroup):
     outbox_names: bool = Field(
         False, description="Add a person's name and external id to messages. Erasure cannot recall them."
     )
+
+    @field_validator("outbox_ca_file")
+    @classmethod
+    def _check_authority(cls, file: Path | None) -> Path | None:
+        try:
+            if file:
+                ssl.create_default_context(cafile=file)
+        except ssl.SSLError:
+            raise ValueError("the file holds no PEM certificate") from None
+        return file
 
     def targets_for(self, subject: str) -> list[str]:
         hooks = [webhook_target(name) for name, hook in self.webhooks.items() if subject in hook.subjects]

@@ -40,7 +40,7 @@ _LOG_ATTEMPTS = 15
 
 
 def erase(site: SiteContext, actor: Actor, person_id: str) -> Receipt:
-    """Needs no running server. The model is the shipped prior until the next fit."""
+    """Needs no running server. The model is refitted when one next runs."""
     with site.db.write() as session:
         person = find(session, Person, person_id, "person")
         ids = ids_of(session, person_id)
