@@ -77,7 +77,7 @@ def feet_are_cut_off(states: NDArray[np.uint8], clipped_edges: int) -> bool:
     return bool(clipped_edges & BOTTOM_EDGE and states[ANKLE_L] != TRACKED and states[ANKLE_R] != TRACKED)
 
 
-@inline
+@kernel
 def is_human(frames: Floats, slot: int) -> bool:
     """Loose bounds: they admit a child and a giant, but not a collapsed or exploded skeleton."""
     left = distance(frames, slot, HIP_L, KNEE_L) + distance(frames, slot, KNEE_L, ANKLE_L)

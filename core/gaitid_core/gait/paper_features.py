@@ -18,6 +18,7 @@ from gaitid_core.gait.anatomy import (
     HIP_R,
     KNEE_L,
     KNEE_R,
+    NUMBERS,
     PELVIS,
     SHOULDER_L,
     SHOULDER_R,
@@ -33,6 +34,7 @@ from gaitid_core.jit import inline, kernel
 MEANS, SIGNAL_COUNT = len(BODY_MEASURES), len(SIGNALS)
 SPREADS = MEANS + SIGNAL_COUNT
 STRIDE = SPREADS + SIGNAL_COUNT
+LEFT_AHEAD, RIGHT_AHEAD = NUMBERS[0], NUMBERS[STEP_POSES]
 PAIRS = np.array([(ANKLE_L, ANKLE_R), (KNEE_L, KNEE_R), (WRIST_L, WRIST_R), (ELBOW_L, ELBOW_R)])
 PLACED = np.array(
     [HEAD, SPINE, HIP_L, HIP_R, KNEE_L, KNEE_R, ANKLE_L, ANKLE_R, WRIST_L, WRIST_R, SHOULDER_L, SHOULDER_R]
@@ -72,5 +74,5 @@ def paper_features(poses: Floats, seconds: float, out: Floats) -> None:
             signals[9 + 2 * place, pose] = poses[PLACED[place], UP, pose]
     for signal in range(SIGNAL_COUNT):
         out[MEANS + signal], out[SPREADS + signal] = mean_and_spread(signals, signal)
-    stride = abs(lead(poses, np.int64(0))) + abs(lead(poses, np.int64(STEP_POSES)))
+    stride = abs(lead(poses, LEFT_AHEAD)) + abs(lead(poses, RIGHT_AHEAD))
     out[STRIDE], out[STRIDE + 1], out[STRIDE + 2] = stride, seconds, stride / seconds

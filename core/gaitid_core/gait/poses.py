@@ -14,12 +14,11 @@ from gaitid_core.gait.anatomy import (
     KNEE_L,
     PELVIS,
     RIGHT,
-    SHOULDER_L,
-    SHOULDER_R,
     TWIN,
     UP,
 )
-from gaitid_core.gait.vectors import Doubles, Floats, Vector, add, cross, dot, span
+from gaitid_core.gait.travel import breadth
+from gaitid_core.gait.vectors import Doubles, Floats, Vector, cross, dot
 from gaitid_core.jit import inline, kernel
 
 STEP_POSES = 16
@@ -27,6 +26,7 @@ CYCLE_POSES = 2 * STEP_POSES
 COSINE = np.cos(2 * np.pi * np.arange(CYCLE_POSES) / CYCLE_POSES)
 CLEAR_LEAD = 0.5  # where the phase's cosine passes this, one foot must be well ahead
 CLEAR_WIDTH = 0.2  # metres, of shoulders and hips together
+HIDDEN_STEP = 0.4  # of the length of those around it
 MIN_STRIDE_AMPLITUDE = 0.13
 MIN_RHYTHM = 0.6  # share of the feet's motion that one sine wave must explain
 MAX_BONE_WOBBLE = 0.2
@@ -110,7 +110,18 @@ def lead(poses: Floats, pose: int) -> np.float32:
 @inline
 def _width(frames: Floats, frame: int, right: Vector) -> float:
     """Negative where the tracker has left and right the wrong way round."""
-    return dot(add(span(frames, frame, SHOULDER_L, SHOULDER_R), span(frames, frame, HIP_L, HIP_R)), right)
+    return dot(breadth(frames, frame), right)
+
+
+@kernel
+def skips_a_step(poses: Floats) -> bool:
+    """Whether one foot leads at both ends of a step and the other midway, as when lost frames hid a peak."""
+    for first in (0, STEP_POSES):
+        start, middle = lead(poses, first), lead(poses, first + STEP_POSES // 2)
+        end = lead(poses, min(first + STEP_POSES, CYCLE_POSES - 1))
+        if max(start * middle, end * middle) < 0.0 and abs(middle) > HIDDEN_STEP * max(abs(start), abs(end)):
+            return True
+    return False
 
 
 @kernel
@@ -142,7 +153,7 @@ def is_stride(poses: Floats) -> bool:
     """Whether the feet of an aligned cycle swing past each other as a walker's do."""
     total = squares = wave = 0.0
     for pose in range(CYCLE_POSES):
-        ahead = lead(poses, pose)
+        ahead = float(lead(poses, pose))
         total, squares, wave = total + ahead, squares + ahead * ahead, wave + ahead * COSINE[pose]
     amplitude = 2.0 * wave / CYCLE_POSES
     variance = squares / CYCLE_POSES - (total / CYCLE_POSES) ** 2
@@ -155,7 +166,7 @@ def stands_on_legs(poses: Floats) -> bool:
     total = squares = reach = 0.0
     for hip in (HIP_L, HIP_R):
         for pose in range(poses.shape[2]):
-            length = limb(poses, pose, hip)
+            length = float(limb(poses, pose, hip))
             total, squares = total + length, squares + length * length
             reach += poses[hip, UP, pose] - poses[hip + 2, UP, pose]
     wobble = 2 * poses.shape[2] * squares / total**2 - 1.0

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaitid_core.gait.anatomy import ANKLE_L, ANKLE_R, JOINTS
-from gaitid_core.gait.cleaning import complete
+from gaitid_core.gait.cleaning import complete, is_human
 from gaitid_core.gait.layout import WIDTH
 from gaitid_core.gait.marks import COLUMNS, CYCLE, GLIMPSE, HEADING
 from gaitid_core.gait.vectors import Doubles, Floats
@@ -24,7 +24,7 @@ def precut_cycle(rows: NDArray[np.void]) -> tuple[Doubles, Floats]:
         held = np.full(JOINTS, row["time"])
         fresh = count == 0 or row["time"] > times[count - 1]
         if fresh and complete(row["joints"].copy(), row["states"].copy(), row["time"], held, frames, count):
-            times[count], count = row["time"], count + 1
+            times[count], count = row["time"], count + is_human(frames, count)
     marks, features = np.empty((3, COLUMNS)), np.zeros((3, WIDTH), np.float32)
     if count < MIN_FRAMES:
         return marks[:0], features[:0]

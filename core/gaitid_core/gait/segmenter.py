@@ -4,7 +4,7 @@ Frames are looked at only when a row crosses a hop, so the result cannot depend 
 """
 
 import math
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +28,8 @@ EDGE_SECONDS, PEAK_SLACK = 0.25, 0.04  # a predicted peak may lie this far insid
 MAX_BORROWED = 0.65  # of a step
 MAX_WINDOWS = 12  # from one hop
 ROOM = MAX_WINDOWS + 2
+# NumPy scalars, for the reason given in `anatomy`.
+NONE_FOUND, UNTRUSTED = cast(int, np.int64(0)), cast(bool, np.False_)
 
 
 @kernel
@@ -45,7 +47,7 @@ def advance(
 
     Stops early when `marks` has no `ROOM` left or, with `pause`, after the first hop. Returns the
     number of marks made, the row to go on from (past the end once all is taken), and the time
-    before which nothing more can happen.
+    before which nothing more can happen, unless a track that is out of view returns.
     """
     state = states[0]
     made, index = 0, first
@@ -56,8 +58,9 @@ def advance(
             made = _analyse(state, when, closing, marks, features, made)
         if closing:
             state.count = 0
-    due = min(state.origin + state.due - 1e-4, state.seen + LOST_SECONDS) if state.count else math.inf
-    return made, index, due
+    hop, lost = state.origin + state.due - 1e-4, state.seen + LOST_SECONDS
+    out_of_view = state.seen < now and hop <= now
+    return made, index, math.inf if not state.count else lost if out_of_view else min(hop, lost)
 
 
 @inline
@@ -70,11 +73,13 @@ def _take(state: Any, rows: NDArray[np.void], index: int, track: int, now: float
     row = rows[index]
     if row.track != track or not is_present(row.joints, row.states, PELVIS):
         return np.nan, False, 1
-    if state.count and row.time - state.seen > LOST_SECONDS:
+    if state.count and abs(row.time - state.seen) > LOST_SECONDS:
         return state.seen + LOST_SECONDS + told, True, 0
     if state.count and is_stray(state, row):
         state.strays += 1
-        return (np.nan, False, 1) if state.strays < STRAY_ROWS else (row.time + told, True, 0)
+        if state.strays < STRAY_ROWS:
+            return np.nan, False, 1
+        return max(row.time, state.seen) + told, True, 0
     if state.count == 0:
         open_pass(state, row.time)
         state.due = HOP_SECONDS
@@ -99,7 +104,7 @@ def _analyse(state: Any, when: float, closing: bool, marks: Doubles, features: F
     found = np.empty((MAX_WINDOWS, 4))
     for window in range(_find_cycles(state, times, closing, found)):
         peaks = (found[window, 0], found[window, 1], found[window, 2])
-        heading = cycle_window(times, state.frames, state.floor, peaks, np.False_, features[count])
+        heading = cycle_window(times, state.frames, state.floor, peaks, UNTRUSTED, features[count])
         start, end = origin + max(peaks[0], times[0]), origin + min(peaks[2], times[-1])
         count = _mark(marks, count, found[window, 3], when, start, end, heading)
     home = (state.home[0], state.home[1], state.home[2])
@@ -110,7 +115,7 @@ def _analyse(state: Any, when: float, closing: bool, marks: Doubles, features: F
 @inline
 def _find_cycles(state: Any, times: Doubles, closing: bool, found: Doubles) -> int:
     """Fill `found` with three peaks and a kind for each new cycle, and return how many there are."""
-    peaks, first, count = state.peaks, frame_at(times, state.searched), np.int64(0)
+    peaks, first, count = state.peaks, frame_at(times, state.searched), NONE_FOUND
     smooth(times, state.apart, first, state.smoothed)
     settled = len(times) if closing else frame_at(times, times[-1] - SMOOTHING_SECONDS / 2.0)
     while count < MAX_WINDOWS - 4:
@@ -139,7 +144,7 @@ def _find_cycles(state: Any, times: Doubles, closing: bool, found: Doubles) -> i
         else:
             step = peaks[1] - peaks[0]
         count = _add_edge(times, state.apart, (peaks[1], peaks[2], peaks[2] + step), found, count)
-    return int(count)
+    return count
 
 
 @inline

@@ -8,6 +8,8 @@ MIN_RISE = 0.07  # metres by which the feet must part or close around a peak
 EDGE_RISE = 0.004  # the same on the side where the recording begins or ends
 MIN_SEPARATION = 0.2
 MIN_STEP_SECONDS = 0.27
+# Feet that close by so much, so long after a peak, have passed each other, however soon they part again.
+PASSING_FALL, PASSING_SECONDS = 0.12, 0.14
 
 
 @inline
@@ -43,16 +45,18 @@ def next_peak(times: Doubles, apart: Doubles, first: int, count: int, opening: b
     `opening` says that no step came before `first`, and `closing` that no frame will follow.
     """
     trough = peak = first
+    passed = False
     for index in range(first, count):
         needed = EDGE_RISE if opening and trough == first else MIN_RISE
         risen = apart[peak] - apart[trough] >= needed and apart[peak] >= MIN_SEPARATION
-        if apart[index] > apart[peak]:
-            peak = index
+        fall, since = apart[peak] - apart[index], times[index] - times[peak]
+        # Waiting out the shortest step keeps a glitch at the top from making two peaks.
+        if risen and since >= MIN_STEP_SECONDS and (passed or fall >= MIN_RISE):
+            return peak
+        if fall < 0.0:
+            peak, passed = index, False
         elif risen:
-            fall = apart[peak] - apart[index]
-            # Waiting out the shortest step keeps a glitch at the top from making two peaks.
-            if fall >= MIN_RISE and times[index] - times[peak] >= MIN_STEP_SECONDS:
-                return peak
+            passed |= fall >= PASSING_FALL and since >= PASSING_SECONDS
             if closing and index == count - 1 and fall >= EDGE_RISE:
                 return peak
         elif apart[index] < apart[trough]:

@@ -5,16 +5,23 @@ import numpy as np
 from gaitid_core.gait.features import body_features, gait_features
 from gaitid_core.gait.layout import BODY_FEATURES, GAIT_FEATURES
 from gaitid_core.gait.paper_features import paper_features
-from gaitid_core.gait.poses import CYCLE_POSES, STEP_POSES, align, is_stride, resample, stands_on_legs
+from gaitid_core.gait.poses import (
+    CYCLE_POSES,
+    STEP_POSES,
+    align,
+    is_stride,
+    resample,
+    skips_a_step,
+    stands_on_legs,
+)
 from gaitid_core.gait.steps import frame_at
-from gaitid_core.gait.travel import body_axis, direction, heading
-from gaitid_core.gait.vectors import Doubles, Floats, Vector, dot, norm
+from gaitid_core.gait.travel import body_axis, direction, heading, turns_back
+from gaitid_core.gait.vectors import Doubles, Floats, Vector, norm
 from gaitid_core.jit import inline, kernel
 
 MAX_GAP_SECONDS = 0.35
 MAX_STEP_SECONDS = 1.5
 MAX_STEP_RATIO = 2.6
-MIN_STRAIGHTNESS = 0.5  # cosine of the largest turn between a cycle's two steps
 MIN_GLIMPSE_SECONDS = 0.2
 BEARING_SECONDS = 1.0  # a glimpse takes its direction from this much walking
 
@@ -53,17 +60,16 @@ def cycle_window(
     if norm(forward) == 0.0:
         return np.nan
     before, after = _bracket(times, middle, middle)
-    if not trusted:
-        first_step = direction(times, frames, first, after, up)
-        second_step = direction(times, frames, before, last, up)
-        if dot(first_step, second_step) < MIN_STRAIGHTNESS * norm(first_step) * norm(second_step):
-            return np.nan
+    if not trusted and turns_back(times, frames, (first, after, before, last), up):
+        return np.nan
     moments = np.empty(CYCLE_POSES)
     for pose in range(CYCLE_POSES):
         step = pose // STEP_POSES
         moment = peaks[step] + (peaks[step + 1] - peaks[step]) * (pose % STEP_POSES) / STEP_POSES
         moments[pose] = moment + (end - start) * (int(moment < times[0]) - int(moment > times[-1]))
     poses = resample(times, frames, moments, forward, up)
+    if not trusted and skips_a_step(poses):
+        return np.nan
     align(poses)
     if not (trusted or (is_stride(poses) and stands_on_legs(poses))):
         return np.nan
