@@ -144,6 +144,7 @@ class _Writer:
         self._frames: list[Frame] = []
         self._rows = 0
         self._began = time.monotonic()
+        self._date_at_zero = time.time() - spool.clock(epoch)  # a steady clock may miss a computer's sleep
         self._last_time = self._written_at = self._body_at = -math.inf
 
     def add(self, frame: Frame) -> None:
@@ -164,7 +165,7 @@ class _Writer:
         if frame.time < self._last_time:
             return True
         now = time.monotonic()
-        clocks = (self._spool.clock(self._epoch), time.time() - self._epoch.wall_origin)
+        clocks = (self._spool.clock(self._epoch), time.time() - self._date_at_zero)
         slipped = any(abs(clock - frame.time) > _CLOCK_SLIP_SECONDS for clock in clocks)
         if now - self._body_at > _QUIET_SECONDS or frame.time - self._last_time > _QUIET_SECONDS:
             return slipped or now - self._began > _EPOCH_SECONDS

@@ -1,13 +1,14 @@
 """Streaming recordings as a sensor would."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
-from gaitid_core.errors import NoWalking
+from gaitid_core.skeletons import Skeletons
+from gaitid_sensors import wire
 from gaitid_sensors.agent import Agent
-from gaitid_sensors.files import read_recording
+from gaitid_sensors.files import UnreadableFile, read_recording
 from gaitid_sensors.frames import frames_of, paced, split_at_clock_resets, split_at_pauses
 
 _PAUSE_SECONDS = 300.0  # longer ones are skipped
@@ -23,16 +24,12 @@ def replay(agent: Agent, files: Sequence[Path], speed: float = 1.0) -> None:
     # A bad file is found before anything is sent, without holding them all in memory.
     for path in files:
         recording = read_recording(path)
-        if not len(recording.skeletons):
-            raise NoWalking(f"{path} holds no body")
+        _check_sendable(path, recording.skeletons)
         for warning in recording.warnings:
             log.warning("%s: %s", path, warning)
     for number, path in enumerate(files):
         skeletons = (recording if len(files) == 1 else read_recording(path)).skeletons
-        stretches = (
-            each for run in split_at_clock_resets(skeletons) for each in split_at_pauses(run, _PAUSE_SECONDS)
-        )
-        for part, stretch in enumerate(stretches):
+        for part, stretch in enumerate(_stretches(skeletons)):
             source = f"{number}/{part}"
             begun = agent.spool.playing(source)
             if begun and begun.ended:
@@ -45,3 +42,17 @@ def replay(agent: Agent, files: Sequence[Path], speed: float = 1.0) -> None:
             agent.drain()  # so that the next is filed after this one
     agent.drain()
     agent.spool.forget_recordings()
+
+
+def _stretches(skeletons: Skeletons) -> Iterator[Skeletons]:
+    for run in split_at_clock_resets(skeletons):
+        yield from split_at_pauses(run, _PAUSE_SECONDS)
+
+
+def _check_sendable(path: Path, skeletons: Skeletons) -> None:
+    for stretch in _stretches(skeletons):
+        for frame in frames_of(stretch):
+            try:
+                wire.encode(0, [frame])
+            except wire.MalformedMessage as error:
+                raise UnreadableFile(f"{path} cannot be streamed: at {frame.time:g} s, {error}") from error

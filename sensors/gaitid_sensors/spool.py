@@ -1,5 +1,6 @@
 """Frames that the service has not yet acknowledged, kept where they outlive the agent."""
 
+import logging
 import sqlite3
 import threading
 import time
@@ -15,6 +16,7 @@ from gaitid_core.errors import GaitidError
 from gaitid_core.joints import SensorModel
 
 DEFAULT_MAX_BYTES = 1024**3
+_LONGEST_STOP_SECONDS = 365 * 86400.0
 
 _SCHEMA = """
 PRAGMA auto_vacuum = FULL;
@@ -22,8 +24,9 @@ PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 PRAGMA secure_delete = ON;
 CREATE TABLE IF NOT EXISTS epochs (
-    number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT, sensor_model TEXT, wall_origin REAL,
-    source TEXT UNIQUE, next INTEGER DEFAULT 0, ended INTEGER DEFAULT 0, delivered INTEGER DEFAULT 0
+    number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT, sensor_model TEXT, origin REAL,
+    source TEXT UNIQUE, next INTEGER DEFAULT 0, ended INTEGER DEFAULT 0, delivered INTEGER DEFAULT 0,
+    written_at REAL, written_date REAL  -- one moment, on the spool's clock and by this computer's date
 );
 CREATE TABLE IF NOT EXISTS messages (
     epoch INTEGER, next INTEGER, frames INTEGER, data BLOB, PRIMARY KEY (epoch, next)
@@ -31,7 +34,9 @@ CREATE TABLE IF NOT EXISTS messages (
 -- A device's epoch cannot go on after a restart, but a recording's can.
 UPDATE epochs SET ended = 1 WHERE source IS NULL;
 """
-_EPOCH = "SELECT number, id, sensor_model, wall_origin, next, ended FROM epochs"
+_EPOCH = "SELECT number, id, sensor_model, origin, next, ended FROM epochs"
+
+log = logging.getLogger(__name__)
 
 
 class SpoolUnusable(GaitidError):
@@ -45,7 +50,7 @@ class Epoch:
     number: int
     id: str
     sensor_model: SensorModel
-    wall_origin: float  # this computer's time when the sensor's clock read zero
+    origin: float  # on the spool's clock, when the sensor's read zero
     next: int
     ended: bool
 
@@ -58,7 +63,6 @@ class Spool:
         self.max_bytes = max_bytes
         self.dropped = 0
         self._lock = threading.RLock()
-        self._steady_origins: dict[int, float] = {}
         with ExitStack() as resources:
             try:
                 if folder:
@@ -70,31 +74,30 @@ class Spool:
                 )
                 resources.callback(self._db.close)
                 self._db.executescript(_SCHEMA)
+                totals = self._db.execute("SELECT total(frames), total(length(data)) FROM messages")
+                self.frames, self.bytes = map(int, totals.fetchone())
+                self._zero = time.monotonic() - self._time_at_start()
             except Timeout as error:
                 raise SpoolUnusable(f"another sensor process is using the spool in {folder}") from error
             except sqlite3.DatabaseError as error:
                 raise SpoolUnusable(f"the spool in {folder} cannot be opened: {error}") from error
             self.close = resources.pop_all().close
-        totals = self._db.execute("SELECT total(frames), total(length(data)) FROM messages").fetchone()
-        self.frames, self.bytes = map(int, totals)
 
     def begin(self, sensor_model: SensorModel, clock: float, source: str | None = None) -> Epoch:
         """Start an epoch whose clock reads `clock` now. `source` names the recording that it plays."""
         with self._changing():
             self._db.execute(
-                "INSERT INTO epochs (id, sensor_model, wall_origin, source) VALUES (?, ?, ?, ?)",
-                (uuid.uuid4().hex, sensor_model, time.time() - clock, source),
+                "INSERT INTO epochs (id, sensor_model, origin, source, written_at, written_date) "
+                "VALUES (?, ?, ?, ?, ?, ?)",
+                (uuid.uuid4().hex, sensor_model, self._now() - clock, source, self._now(), time.time()),
             )
             epoch = self._epoch("WHERE number = last_insert_rowid()")
             assert epoch
-            self._steady_origins[epoch.number] = time.monotonic() - clock
             return epoch
 
     def clock(self, epoch: Epoch) -> float:
         """What the epoch's clock would read now. Only spans of this computer's time count, never its date."""
-        if epoch.number in self._steady_origins:
-            return time.monotonic() - self._steady_origins[epoch.number]
-        return time.time() - epoch.wall_origin
+        return self._now() - epoch.origin
 
     def playing(self, source: str) -> Epoch | None:
         return self._epoch("WHERE source = ?", source)
@@ -108,7 +111,10 @@ class Spool:
             self._db.execute(
                 "INSERT INTO messages VALUES (?, ?, ?, ?)", (epoch.number, next_sequence, frames, message)
             )
-            self._db.execute("UPDATE epochs SET next = ? WHERE number = ?", (next_sequence, epoch.number))
+            self._db.execute(
+                "UPDATE epochs SET next = ?, written_at = ?, written_date = ? WHERE number = ?",
+                (next_sequence, self._now(), time.time(), epoch.number),
+            )
             self.frames += frames
             self.bytes += len(message)
             while self.bytes > self.max_bytes:
@@ -137,11 +143,23 @@ class Spool:
             self._remove(epoch.number, 2**63 - 1)
             self._db.execute("UPDATE epochs SET ended = 1, delivered = 1 WHERE number = ?", (epoch.number,))
             self._db.execute("DELETE FROM epochs WHERE number = ? AND source IS NULL", (epoch.number,))
-            self._steady_origins.pop(epoch.number, None)
 
     def forget_recordings(self) -> None:
         with self._changing():
             self._db.execute("DELETE FROM epochs WHERE delivered")
+
+    def _now(self) -> float:
+        return time.monotonic() - self._zero
+
+    def _time_at_start(self) -> float:
+        """The spool's clock is steady while an agent runs. Only the date can tell how long none did."""
+        last = self._db.execute("SELECT written_at, written_date FROM epochs ORDER BY 1 DESC").fetchone()
+        written_at, date = last or (0.0, time.time())
+        stopped = time.time() - date
+        if not 0 <= stopped <= _LONGEST_STOP_SECONDS:  # as when a power cut meets a flat clock battery
+            log.warning("this computer's date has jumped: spooled frames are dated as if it never stopped")
+            stopped = 0.0
+        return float(written_at + stopped)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:

@@ -59,13 +59,24 @@ def test_a_file_that_spans_days_is_not_filed_in_the_future(server, name, tmp_pat
     assert first["start"] < second["start"] < time.time()
 
 
-def test_a_bad_file_stops_a_replay_before_anything_is_sent(server, name, tmp_path):
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "is empty"),
+        (b"a,b\n1,2\n", "wrong format"),
+        (csv_bytes(together(*(walking(1, 9, str(n), seconds=0.3) for n in range(17)))), "9 s.* 16 bodies"),
+        (csv_bytes(walking(1, track_id="é" * 40, seconds=0.3)), "64 bytes"),
+    ],
+    ids=["empty", "no skeletons", "a crowd", "a long id"],
+)
+def test_a_bad_file_stops_a_replay_before_anything_is_sent(server, name, tmp_path, content, cause):
     (tmp_path / "good.csv").write_bytes(csv_bytes(walking(1)))
-    (tmp_path / "bad.csv").write_text("a,b\n1,2\n")
+    (tmp_path / "bad.csv").write_bytes(content)
     with Agent([server.url], server.token("sensor", name)) as agent:
-        with pytest.raises(UnreadableFile, match=r"bad\.csv"):
+        with pytest.raises(UnreadableFile, match=rf"bad\.csv.*{cause}"):
             replay(agent, [tmp_path / "good.csv", tmp_path / "bad.csv"], speed=0)
         assert agent.spool.oldest() is None
+    assert stored_rows(server, name) == []
 
 
 def test_a_spool_is_delivered_after_a_restart_whatever_the_computers_date(

@@ -1,9 +1,13 @@
+from types import SimpleNamespace
+
 import pytest
 
 from gaitid_core.joints import SensorModel
+from gaitid_sensors import spool as spool_module
 from gaitid_sensors.spool import Spool, SpoolUnusable
 
 V2 = SensorModel.KINECT_V2
+YEARS = 20 * 365 * 86400
 
 
 def fill(spool, epoch, count):
@@ -23,6 +27,30 @@ def test_what_is_not_acknowledged_survives_a_restart(tmp_path):
     assert (found.id, found.next, found.ended, spool.frames) == (epoch.id, 5, True, 2)
     assert spool.messages(found, 0) == [(4, b"\3" * 100), (5, b"\4" * 100)]
     assert 500 <= spool.clock(found) < 600
+    spool.close()
+
+
+@pytest.mark.parametrize(
+    ("jump_while_running", "date_passed_while_stopped", "age"),
+    [(0, 300, 360), (YEARS, 300, 360), (-3600, 300, 360), (0, -YEARS, 60), (0, YEARS, 60)],
+)
+def test_frames_keep_their_age_when_the_date_jumps(
+    tmp_path, monkeypatch, jump_while_running, date_passed_while_stopped, age
+):
+    def set_clocks(date, uptime):
+        monkeypatch.setattr(
+            spool_module, "time", SimpleNamespace(time=lambda: date, monotonic=lambda: uptime)
+        )
+
+    set_clocks(1e9, uptime=5000)
+    spool = Spool(tmp_path)
+    fill(spool, spool.begin(V2, clock=0), 1)
+    set_clocks(date := 1e9 + 60 + jump_while_running, uptime=5060)
+    fill(spool, spool.begin(V2, clock=0), 1)
+    spool.close()
+    set_clocks(date + date_passed_while_stopped, uptime=20)
+    spool = Spool(tmp_path)
+    assert spool.clock(spool.oldest()) == age
     spool.close()
 
 
