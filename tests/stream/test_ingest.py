@@ -1,8 +1,10 @@
 import time
+from contextlib import suppress
 from dataclasses import replace
 
 import pytest
 from sqlalchemy import event, select, update
+from websockets.exceptions import ConnectionClosed
 
 from gaitid_sensors import wire
 from gaitid_sensors.frames import Frame, frames_of
@@ -108,7 +110,9 @@ def test_a_token_cannot_continue_another_sensors_epoch(server, name):
         ('{"type": "begin", "version": 2}', "version"),
         (wire.encode(10, FRAMES[:1]), "time must run forward"),
         (wire.encode(9, FRAMES[9:12]), "across frame 10"),
-        (wire.encode(10, [nobody(9e10)]), "far from the clock"),
+        (wire.encode(10, [nobody(8 * 86400)]), "far from the clock"),
+        (b"", "bytes, not 0"),
+        (bytes(wire.MAX_MESSAGE_BYTES + 1), "262144 bytes"),
     ],
     ids=lambda value: "" if isinstance(value, bytes) else value,
 )
@@ -141,6 +145,18 @@ def test_a_flood_of_tracks_is_refused(server, name):
         sensor.reply(next=301)
         sensor.send(flood[-1:], 301)
         assert "at most 300 tracks" in sensor.reply(type="error")["detail"]
+
+
+def test_frames_too_close_together_are_refused_however_they_are_batched(server, name):
+    empty = nobody(0)
+    frames = [replace(empty, time=number / 5000) for number in range(2000)]
+    with raw_sensor(server, name) as sensor:
+        sensor.begin()
+        for first in range(0, len(frames), 100):
+            with suppress(ConnectionClosed):
+                sensor.websocket.send(wire.encode(first, frames[first : first + 100]))
+        assert "at most 1,000 frames a second" in sensor.reply(type="error")["detail"]
+    assert sensor_named(server, name)["frames"] == 1200  # a burst of 1,000, and a fifth of the rest
 
 
 def test_a_full_disk_acknowledges_nothing_and_the_agent_recovers(server, name, undisturbed):

@@ -3,10 +3,13 @@
 import random
 import signal
 import subprocess
+import sys
 import threading
 from contextlib import suppress
 
 import httpx
+import numpy as np
+import psutil
 import pytest
 from sqlalchemy import func, select
 
@@ -15,7 +18,7 @@ from gaitid_sensors.files import read_manifest
 from gaitid_sensors.frames import frames_of, paced
 from gaitid_service.people.tables import EnrolledSkeletons, Enrollment, Template
 from gaitid_service.sessions.tables import Epoch
-from tests.support.enrolling import enroll_walker
+from tests.support.enrolling import add_person, enroll_walker
 from tests.support.recordings import csv_bytes
 from tests.support.server import next_event, server_process, wait_until
 from tests.support.streaming import (
@@ -79,6 +82,46 @@ def test_killing_the_agent_in_midstream_changes_nothing(service, name, recording
     assert replay_process(service, name, tmp_path / "spool", recording, "--speed", 0).wait() == 0
     assert_undisturbed(service, name)
     assert not list((tmp_path / "spool").iterdir())
+
+
+def test_bad_files_are_named_store_nothing_and_leave_a_stream_running(service, name, recording, tmp_path):
+    def counts():
+        with service.site.db.read() as session:
+            return [session.scalar(select(func.count()).select_from(each)) for each in (Enrollment, Template)]
+
+    standing = walking(1)[np.zeros(90, int)]
+    standing.rows["time"] = np.arange(90) / 30
+    person_id, before = add_person(service.api), counts()
+    with replay_process(service, name, tmp_path, recording, "--speed", 2) as sensor:
+        wait_for_midstream(service, name)
+        for content, cause in ((b"", "empty"), (b"%PDF-1.7", "wrong format"), (csv_bytes(standing), "walk")):
+            reply = service.api.post(f"/people/{person_id}/enrollments", files={"file": ("a.csv", content)})
+            assert reply.status_code == 422 and cause in reply.json()["detail"]
+        (empty := tmp_path / "empty.csv").touch()
+        faulty = replay_process(service, f"{name}-faulty", tmp_path, empty, stderr=subprocess.PIPE)
+        assert faulty.communicate()[1] == f"Error: {empty}: the file is empty\n" and faulty.returncode == 1
+        assert sensor.wait() == 0
+    assert counts() == before and stored_rows(service, f"{name}-faulty") == []
+    assert_undisturbed(service, name)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits the file size of another process")
+def test_writes_that_fail_show_in_readiness_and_lose_nothing(service, name, recording, tmp_path):
+    if not service.site.db.is_sqlite:
+        pytest.skip("makes the server's own writes fail")
+    server = psutil.Process(service.process.pid)
+    allowed = server.rlimit(psutil.RLIMIT_FSIZE)
+    with replay_process(service, name, tmp_path, recording, "--speed", 2, "--patience", 400) as sensor:
+        wait_for_midstream(service, name)
+        server.rlimit(psutil.RLIMIT_FSIZE, (0, allowed[1]))
+        try:
+            wait_until(lambda: "disk is full" in service.client(None).get(f"{service.url}/readyz").text)
+            assert sensor.poll() is None
+        finally:
+            server.rlimit(psutil.RLIMIT_FSIZE, allowed)
+        assert sensor.wait() == 0
+    wait_until(service.is_ready)
+    assert_undisturbed(service, name)
 
 
 def test_a_real_person_is_named_on_a_later_walk(service, real_data, name, tmp_path):

@@ -18,6 +18,7 @@ from gaitid_service.sensors.presence import Presence, check_in
 from gaitid_service.storage.database import DATABASE_OUTAGES, outage_cause
 
 READ_AHEAD_BYTES = 1024 * 1024
+_REQUEST_SECONDS = 0.01  # text is parsed on the event loop, so a flood of it is slowed
 _POLICY_VIOLATION, _TRY_AGAIN_LATER = 1008, 1013
 
 
@@ -47,10 +48,13 @@ class Connection:
                 self._stream.detached = True
 
     async def _listen(self, sensor_id: str, speaking: asyncio.Task[None]) -> None:
-        receive = self._websocket.receive
+        receive, next_request = self._websocket.receive, 0.0
         while (message := await receive())["type"] == "websocket.receive":
             data, stream = message.get("bytes"), self._stream
             if data is None:
+                if (early := next_request - time.monotonic()) > 0:
+                    await asyncio.sleep(early)
+                next_request = time.monotonic() + _REQUEST_SECONDS
                 await self._obey(sensor_id, parse_request(message["text"]))
                 continue
             if stream is None or stream.ending:

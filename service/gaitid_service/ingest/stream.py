@@ -1,5 +1,6 @@
 """One epoch of one sensor, while a connection to this replica carries it."""
 
+import math
 import time
 from collections import deque
 from collections.abc import Callable
@@ -16,7 +17,9 @@ from gaitid_service.sessions.timing import derived_id
 from gaitid_service.settings import Settings
 
 MAX_OPEN_PASSES = 300
-_LAST_UNIX_TIME = 2.0**32
+MAX_FRAME_RATE = 1000  # by the sensor's clock, so that no backlog can reach it
+# An unpaced replay runs ahead of the service's clock. Further ahead, sightings would outstay their retention.
+_MOST_SECONDS_AHEAD = 7 * 86400.0
 
 
 @dataclass(slots=True)
@@ -58,6 +61,7 @@ class Stream:
         self.meter = Meter(epoch.sensor_model, epoch.simulated)
         self._epoch, self._settings = epoch, settings
         self._last_time = epoch.last_time
+        self._paid_until = -math.inf  # when the frames so far would have ended at the highest rate
         self._closed_sessions: list[SessionWrites] = []
 
     @property
@@ -112,10 +116,14 @@ class Stream:
             return
         if self.recorder and len(self.recorder.scene) > MAX_OPEN_PASSES:
             raise MalformedMessage(f"a sensor may have at most {MAX_OPEN_PASSES} tracks in view")
+        latest = time.time() + _MOST_SECONDS_AHEAD - self.clock_offset
         if self._last_time is not None and batch.start <= self._last_time:
             raise MalformedMessage("time must run forward within an epoch; begin another when a clock resets")
-        if not 0 < batch.start + self.clock_offset <= batch.end + self.clock_offset < _LAST_UNIX_TIME:
+        if not -self.clock_offset < batch.start <= batch.end < latest:
             raise MalformedMessage("the frames' times are far from the clock that `begin` gave")
+        self._paid_until = max(self._paid_until, batch.start) + batch.frames / MAX_FRAME_RATE
+        if self._paid_until > batch.end + 1:
+            raise MalformedMessage(f"a sensor may make at most {MAX_FRAME_RATE:,} frames a second")
         self.next_sequence, self._last_time, self.newest = batch.sequence + batch.frames, batch.end, batch
         self.meter.count(batch, skipped)
         rest = batch if batch.times else None
