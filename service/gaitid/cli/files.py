@@ -30,7 +30,8 @@ def convert(
         typer.echo(f"Warning: {warning}", err=True)
     skeletons = recording.skeletons
     if target is None:
-        write_csv(skeletons, sys.stdout)
+        with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as output:
+            write_csv(skeletons, output)  # whatever the console's code page, as our reader needs
         return
     save_csv(skeletons, target)
     counts = f"{len(skeletons):,} rows, {len(skeletons.track_ids):,} track(s)"
