@@ -6,17 +6,17 @@ from functools import partial
 from typing import Any
 
 import orjson
-from sqlalchemy import insert
 from sqlalchemy.orm import Session
 
 from gaitid_service.context import SiteContext
-from gaitid_service.events.tables import Event
 from gaitid_service.storage import counters
+from gaitid_service.storage.bulk import execute_many
 from gaitid_service.storage.database import after_commit
 
 COUNTER = "events"
 STORED = "events.stored"
 ANNOUNCED = "events.announced"
+_INSERT = "INSERT INTO events (id, time, type, person_id, sighting_id, payload) VALUES (?, ?, ?, ?, ?, ?)"
 
 
 def _encode(event: Mapping[str, Any]) -> bytes:
@@ -30,17 +30,17 @@ def emit(site: SiteContext, session: Session, *events: Mapping[str, Any]) -> Non
     first = counters.advance(session, COUNTER, len(events)) - len(events) + 1
     now = time.time()
     rows = [
-        {
-            "id": number,
-            "time": now,
-            "type": event["type"],
-            "person_id": event.get("person_id"),
-            "sighting_id": event.get("sighting_id"),
-            "payload": _encode({**event, "event_id": str(number)}).decode(),
-        }
+        (
+            number,
+            now,
+            event["type"],
+            event.get("person_id"),
+            event.get("sighting_id"),
+            _encode({**event, "event_id": str(number)}).decode(),
+        )
         for number, event in enumerate(events, first)
     ]
-    session.connection().execute(insert(Event), rows)
+    execute_many(session.connection(), _INSERT, rows)
     after_commit(session, partial(site.bus.publish, STORED))
 
 

@@ -64,6 +64,7 @@ def _sqlite(url: URL) -> Engine:
         hide_parameters=True,
         pool_size=16,
         max_overflow=-1,
+        pool_use_lifo=True,  # a connection loses its cached pages whenever another one writes
         connect_args={"timeout": LOCK_SECONDS, "isolation_level": None},
     )
 
