@@ -1,10 +1,10 @@
-"""Simulated sensors that stream in real time, as cheaply as a load generator can."""
+"""Simulated sensors that stream in real time, one frame to a message, as an agent does in a pass."""
 
 import asyncio
 import time
 import uuid
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import orjson
 from websockets.asyncio.client import ClientConnection, connect
@@ -22,7 +22,7 @@ PHASES = 8  # groups of sensors whose frames are due at different moments
 
 
 def traffic(seconds: int, people: int, seed: int) -> Skeletons:
-    """Two walkers in view at all times, each for 3 s. One in ten is a stranger. Track ids hold the start."""
+    """Two walkers in view at all times, each for 3 s. One in ten is a stranger."""
     walks = []
     for lane, (heading, delay) in enumerate(((90, 0), (0, 37))):
         for number in range(seconds // PASS_SECONDS + 1):
@@ -57,7 +57,7 @@ class Sender:
     socket: ClientConnection
     messages: Sequence[bytes]
     delay: int  # frames, so that sensors are not all at the same point of a pass
-    sent_at: list[float] = field(default_factory=list)
+    origin: float = 0.0  # the monotonic time at which its first frame is due
     stored: int = 0  # frames, by the service's account
 
     async def begin(self) -> None:
@@ -72,15 +72,25 @@ class Sender:
         self.stored = reply["next"]
 
 
+async def connect_senders(url: str, tokens: Sequence[str], scenes: Sequence[list[bytes]]) -> list[Sender]:
+    return [
+        Sender(
+            await open_socket(url, "/ingest", token), scenes[n % len(scenes)], n * 7 % (PASS_SECONDS * FPS)
+        )
+        for n, token in enumerate(tokens)
+    ]
+
+
 async def send_in_real_time(senders: Sequence[Sender]) -> None:
     heartbeat, began = Heartbeat().model_dump_json(), time.monotonic()
+    for number, sender in enumerate(senders):
+        sender.origin = began + (sender.delay + number % PHASES / PHASES) / FPS
     for tick in range(max(len(each.messages) + each.delay for each in senders)):
         for phase in range(PHASES):
             await asyncio.sleep(began + (tick + phase / PHASES) / FPS - time.monotonic())
             for sender in senders[phase::PHASES]:
                 frame = tick - sender.delay
                 if 0 <= frame < len(sender.messages):
-                    sender.sent_at.append(time.monotonic())
                     await sender.socket.send(sender.messages[frame])
                 if frame % (HEARTBEAT_SECONDS * FPS) == 0:
                     await sender.socket.send(heartbeat)
