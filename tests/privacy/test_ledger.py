@@ -108,6 +108,15 @@ def test_a_lost_ledger_is_written_again_from_the_database(history, tmp_path):
         wait_until(lambda: ledger.read(path) == entries)
 
 
+def test_a_ledger_that_cannot_be_written_shows_in_readiness_and_catches_up(server, tmp_path):
+    (path := tmp_path / ledger.LEDGER_NAME).mkdir()
+    server.api.delete(f"/people/{(person_id := add_person(server.api))}").raise_for_status()
+    assert "ledger" in server.api.get(f"{server.url}/readyz").json()["detail"]
+    path.rmdir()
+    wait_until(server.is_ready)
+    assert [entry.id for entry in ledger.read(path)] == [person_id]
+
+
 def test_a_change_that_was_rolled_back_is_not_noted(tmp_path):
     with offline_site(tmp_path) as site, pytest.raises(ZeroDivisionError), site.db.write() as session:
         ledger.record(site, session, "person", "1")

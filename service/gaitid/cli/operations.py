@@ -55,7 +55,7 @@ def restore(
     ] = False,
     replace: Annotated[bool, typer.Option("--replace", help="Discard the site that is there.")] = False,
 ) -> None:
-    """Restore a backup, then repeat the erasures and revocations made since. Stop the service first."""
+    """Restore a backup, then repeat the ledger's later erasures and revocations. Stop the service first."""
     from gaitid_service.backup import restoring
     from gaitid_service.settings import load_settings
 

@@ -101,7 +101,7 @@ def _keep_key_and_ledger(settings: Settings, key_file: Path, entries: list[ledge
         with workspace(settings.key_path.parent, "copying the key") as folder:
             (folder / "key").touch(mode=0o600)
             put_in_place(Path(shutil.copyfile(key_file, folder / "key")), settings.key_path)
-    ledger.append_absent(settings.data_dir, entries)
+    ledger.append(settings.data_dir, entries)
 
 
 def _swap(restored: Path, database: Path) -> None:

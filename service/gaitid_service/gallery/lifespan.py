@@ -2,6 +2,8 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+import structlog
+
 from gaitid_core.measuring import warm_up
 from gaitid_service.access.principals import SYSTEM
 from gaitid_service.context import SiteContext
@@ -12,6 +14,8 @@ from gaitid_service.jobs import Job
 from gaitid_service.people.changes import PEOPLE_CHANGED
 from gaitid_service.people.templates import remeasure_stale
 
+log = structlog.get_logger()
+
 
 def _prepare(site: SiteContext) -> None:
     warm_up()
@@ -19,7 +23,10 @@ def _prepare(site: SiteContext) -> None:
     holder = site.part(GalleryHolder)
     holder.load()
     if is_urgent(holder):  # as after an upgrade, when the stored model no longer applies
-        refit(site, SYSTEM)
+        try:
+            refit(site, SYSTEM)
+        except Exception:  # or nobody could get in to remove the enrollment at fault
+            log.exception("the model could not be fitted")
 
 
 @asynccontextmanager

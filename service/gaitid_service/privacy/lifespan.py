@@ -28,13 +28,17 @@ async def lifespan(site: SiteContext) -> AsyncIterator[None]:
     def catch_up_with_ledger() -> None:
         # The database may have been put back by other means than `gaitid restore`.
         if done := reapply(site, ledger.read(site.settings.data_dir / ledger.LEDGER_NAME)):
-            log.warning("the database was older than its ledger, whose changes were made again", changes=done)
+            log.warning(
+                "the database was older than its ledger, whose changes were made again", changes=dict(done)
+            )
         if names := without_password(site):
             log.warning("users need `gaitid user reset-password`", users=names)
 
     await asyncio.to_thread(catch_up_with_ledger)
     retention = Job("retention", retain, site.settings.group(RetentionSettings).retention_interval_seconds)
     erasures = Job("erasures", lambda: finish_unfinished(site), _ERASURE_INTERVAL)
-    copier = Job("copy the ledger", ledger.Copier(site).catch_up, interval=1)
-    async with retention.running(), erasures.running(), copier.running():
+    copier = site.part(ledger.Copier)
+    site.health_checks["ledger"] = lambda: copier.fault
+    copying = Job("copy the ledger", copier.catch_up, interval=1)
+    async with retention.running(), erasures.running(), copying.running():
         yield

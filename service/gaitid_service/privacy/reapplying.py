@@ -27,8 +27,7 @@ _HOLD_REASON = "Placed again from the ledger, which keeps no reasons"
 
 def reapply(site: SiteContext, entries: Iterable[Entry]) -> Counter[Kind]:
     """Make the changes that this database has missed. Returns how many of each kind found their subject."""
-    # As a writer, since a replica that shares the file may be about to commit an entry.
-    with site.db.write() as session:
+    with site.db.read() as session:
         missed = ledger.missed(session, entries)
     done: Counter[Kind] = Counter()
     for entry in missed:
@@ -40,7 +39,7 @@ def reapply(site: SiteContext, entries: Iterable[Entry]) -> Counter[Kind]:
             if entry.kind != "person" and _CHANGES[entry.kind](site, session, entry):
                 audit(site, session, SYSTEM, f"ledger.{entry.kind}", entry.id, **entry.state)
                 done[entry.kind] += 1
-            ledger.mark_applied(session, [entry])
+            ledger.mark_applied(session, entry)
     return done
 
 
@@ -63,7 +62,7 @@ def _set_hold(site: SiteContext, session: Session, entry: Entry) -> Hold | None:
     if entry.state.get("lifted"):
         if hold:
             release(session, hold, SYSTEM.kind)
-    elif not hold and session.get(Sensor, entry.state["sensor_id"]):
+    elif hold is None and session.get(Sensor, entry.state["sensor_id"]) is not None:
         reason = seal_text(site, _HOLD_REASON)
         hold = Hold(id=entry.id, reason=reason, placed_by=SYSTEM.kind, placed_at=entry.time, **entry.state)
         session.add(hold)
