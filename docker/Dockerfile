@@ -6,7 +6,9 @@ FROM base AS build
 WORKDIR /src
 COPY . .
 RUN python -m venv --without-pip /opt/gaitid \
- && pip --python /opt/gaitid/bin/python install --no-cache-dir -c constraints.txt ".[postgres,nats,mqtt]"
+ && pip --python /opt/gaitid/bin/python install --no-cache-dir -c constraints.txt ".[postgres,nats,mqtt]" \
+ && find /opt/gaitid/lib/*/site-packages/scipy /opt/gaitid/lib/*/site-packages/numba \
+      -type d -name tests -prune -exec rm -r {} +
 RUN install -m 755 docker/with-kernels /opt/gaitid/bin/ \
  && NUMBA_CACHE_DIR=/opt/gaitid/kernels with-kernels python -c "from gaitid_core.measuring import warm_up; warm_up()" \
  && chmod -R a+rX /opt/gaitid
