@@ -1,18 +1,14 @@
 """Backing up, restoring and moving a site through the commands, at a usual size and ten times that."""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-import psutil
 import pytest
 from sqlalchemy import insert, select
 
+from benchmarks.processes import command_cost
 from benchmarks.report import Row
 from gaitid_service.context import SiteContext
 from gaitid_service.sessions.tables import Chunk
@@ -65,14 +61,6 @@ def _repeat_the_pass(site: SiteContext, copies: int) -> None:
 
 
 def _timed(work: str, site: Path, database_url: str | None, *arguments: str | Path) -> Iterator[Row]:
-    command = [sys.executable, "-m", "gaitid", *arguments, "--data-dir", site]
-    environment = os.environ | {"GAITID_DATABASE_URL": database_url or ""}
-    start, peak = time.perf_counter(), 0
-    process = psutil.Popen(command, env=environment, stdout=subprocess.DEVNULL)
-    while process.poll() is None:
-        peak = max(peak, process.memory_info().rss)
-        time.sleep(0.02)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    yield Row(work, time.perf_counter() - start, "s")
-    yield Row(f"{work}: memory", peak / 1e6, "MB")
+    cost = command_cost(*arguments, "--data-dir", site, database_url=database_url or "")
+    yield Row(work, cost.seconds, "s")
+    yield Row(f"{work}: memory", cost.megabytes, "MB")

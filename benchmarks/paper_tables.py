@@ -1,17 +1,15 @@
 """Measures the figures of docs/paper.md and rewrites them there: python -m benchmarks.paper_tables"""
 
-import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
+from collections.abc import Callable
 
-from benchmarks.evaluation import DATA_VARIABLE, unseen_people
+from benchmarks.evaluation import unseen_people
+from benchmarks.pages import DOCS, fill, markdown
+from benchmarks.recordings import DATA_VARIABLE, have_recordings
 from gaitid.evaluation import Cover, Evaluation, evaluate, simulate
 from gaitid.evaluation.turning import CASES
 from gaitid_core.results import Method
 
-PAGE = Path(__file__).parents[1] / "docs" / "paper.md"
-START, END = "<!-- measured -->", "<!-- end of measured -->"
 # Table 1 of the paper, in percent, for full, sparse and single cover.
 PUBLISHED = {
     Method.NO_SELECTION: (74.67, 28.00, 8.33),
@@ -46,10 +44,6 @@ FINDINGS: dict[str, Callable[[Rank1], float]] = {
         r("cross-context", "sparse") - r("cross-context", "single")
     ),
 }
-
-
-def markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
 
 def published(method: str, cover: str) -> float | None:
@@ -99,7 +93,7 @@ def experiment_2(runs: dict[str, Evaluation]) -> str:
 
 
 def main() -> None:
-    if not os.environ.get(DATA_VARIABLE):
+    if not have_recordings():
         sys.exit(f"set {DATA_VARIABLE} to the folder of real recordings")
     simulated = simulate()
     runs = {
@@ -112,9 +106,9 @@ def main() -> None:
         "Which findings hold": findings(runs),
         "Experiment 2": experiment_2(runs),
     }
-    before, _, rest = PAGE.read_text(encoding="utf-8").partition(START)
-    measured = "".join(f"\n\n### {title}\n\n{table}" for title, table in sections.items())
-    PAGE.write_text(f"{before}{START}{measured}\n\n{END}{rest.partition(END)[2]}", encoding="utf-8")
+    fill(
+        DOCS / "paper.md", "tables", "\n\n".join(f"### {title}\n\n{text}" for title, text in sections.items())
+    )
 
 
 if __name__ == "__main__":

@@ -1,8 +1,10 @@
 """What a benchmark reports, and how it times."""
 
+import json
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,12 @@ class Row:
     @property
     def ratio(self) -> float | None:
         """How many times faster than the peer."""
-        return None if self.peer_value is None else self.peer_value / self.value
+        return None if self.peer_value is None or not self.value else self.peer_value / self.value
+
+
+def save(rows: list[Row], file: str) -> None:
+    text = json.dumps([asdict(row) for row in rows], default=lambda scalar: scalar.item())  # NumPy's
+    Path(file).write_text(text, encoding="utf-8")
 
 
 def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
