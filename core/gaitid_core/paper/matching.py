@@ -64,11 +64,10 @@ class PaperIndex:
         """
         model, table = self.model, self.table
         pairs = _pairs(model, method)
+        selections = model.selections[pairs]
         if method in _CONTEXT_UNAWARE:
             selection = model.global_selection | (method == Method.NO_SELECTION)
-            selections = np.broadcast_to(selection, model.selections.shape)
-        else:
-            selections = model.selections[pairs]
+            selections = np.broadcast_to(selection.astype(np.float32), selections.shape)
         distances, counts = nearest_by_context(
             probes.features,
             probes.contexts,
@@ -100,12 +99,15 @@ class PaperIndex:
         total, share = (np.where(present, distances, 0) * shares).sum(axis=2), shares.sum(axis=2)
         # A plain sum rewards a person for every context that they are missing from.
         plain = self.model.as_published and method == Method.CROSS_CONTEXT
-        return np.divide(-total, 1 if plain else share, out=np.full_like(total, -np.inf), where=share > 0)
+        scores = np.full(total.shape, -np.inf)
+        np.divide(-total, 1 if plain else share, out=scores, where=share > 0)
+        return scores
 
 
 def _pairs(model: PaperModel, method: Method) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Whose selection serves each pair: its own, or that of the gallery context's own classifier."""
-    probe, gallery = np.indices(model.scales.shape)
+    contexts = np.arange(model.context_count)
+    probe, gallery = np.meshgrid(contexts, contexts, indexing="ij")
     return (probe if method == Method.CROSS_CONTEXT else gallery), gallery
 
 

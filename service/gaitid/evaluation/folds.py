@@ -62,7 +62,7 @@ def shuffle_labels(clips: Sequence[Clip], random: np.random.Generator) -> list[C
         for keys in alike.values()
         for key, other in zip(keys, random.permutation(len(keys)), strict=True)
     }
-    return [Clip(*labels[clip.key], clip.walk) for clip in clips]
+    return [replace(clip, person=labels[clip.key][0], walk_id=labels[clip.key][1]) for clip in clips]
 
 
 def _views(clips: Sequence[Clip]) -> dict[tuple[str, str], tuple[str, int]]:

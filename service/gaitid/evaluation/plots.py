@@ -1,6 +1,7 @@
 """The report's figures. They use no pyplot, so they need no display and leave a notebook's state alone."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -14,7 +15,7 @@ from gaitid_core.cycles import FEATURE_NAMES
 from gaitid_core.results import Method
 
 # Colours that colour-blind readers can tell apart, and dashes for curves that coincide.
-_STYLES = {
+_STYLES: dict[Method, dict[str, Any]] = {
     method: {"color": color, "linestyle": dashes, "label": method}
     for method, color, dashes in zip(
         Method,

@@ -94,11 +94,11 @@ def _paper_trials(index: PaperIndex, asked: CycleTable, questions: Sequence[Ques
             for cover in (cover for cover in Cover if applies(method, cover)):
                 rows = np.flatnonzero([cover in question.kept for question in part])
                 counts = nearest.counts[rows]
-                for place, row in enumerate(rows):
+                for place, row in enumerate(rows.tolist()):
                     removed = [c not in part[row].kept[cover] for c in range(index.model.context_count)]
                     counts[place, batch.people[row], removed] = 0
                 scores = index.fuse(Nearest(nearest.distances[rows], counts), batch[rows], method)
-                for row, scored in zip(rows, scores, strict=True):
+                for row, scored in zip(rows.tolist(), scores, strict=True):
                     first = index.person_ids[scored.argmax()] if np.isfinite(scored.max()) else None
                     yield Trial(
                         part[row], method, cover, int((scored >= scored[batch.people[row]]).sum()), first

@@ -40,9 +40,8 @@ def common_contexts(fold: Fold, context_count: int = len(Context)) -> list[Conte
     clips = [*fold.training, *fold.held_out]
     seen = {(clip.person, context) for clip in clips for context in clip.walk.cycles.contexts.tolist()}
     counts = np.bincount([context for _, context in seen], minlength=len(Context))[:context_count]
-    return [
-        Context(context) for context in np.flatnonzero(2 * counts >= len({clip.person for clip in clips}))
-    ]
+    people = len({clip.person for clip in clips})
+    return [Context(context) for context, count in enumerate(counts) if 2 * count >= people]
 
 
 def context_grid(folds: Sequence[Fold], random: np.random.Generator, progress: Progress) -> list[GridCell]:
@@ -69,7 +68,7 @@ def context_grid(folds: Sequence[Fold], random: np.random.Generator, progress: P
 
 
 def selections(folds: Sequence[Fold]) -> list[Selection]:
-    weights = np.mean([fold.model.paper.selections for fold in folds], axis=0, dtype=np.float64)
+    weights = np.array([fold.model.paper.selections for fold in folds], np.float64).mean(axis=0)
     contexts = common_contexts(folds[0], len(weights))
     return [
         Selection(
