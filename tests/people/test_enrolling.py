@@ -66,6 +66,9 @@ def test_one_of_several_walkers_must_be_chosen_and_only_that_one_is_kept(server,
     for params in ({}, {"track_id": "c"}):
         refusal = api.post(path, params=params, files=both)
         assert (refusal.status_code, refusal.json()["track_ids"]) == (422, ["a", "b"])
+    tracks = api.post(path, files=both).json()["tracks"]
+    assert [each["x"] for each in tracks] == pytest.approx([-0.7, 0.7], abs=0.15)
+    assert [(each["start"], each["end"]) for each in tracks] == [pytest.approx((0, 3), abs=0.15)] * 2
     chosen = api.post(path, params={"track_id": "b"}, files=both).json()
     watched = Skeletons.concatenate([right, walk_of(9, track_id="bystander", pauses=[(0, 3)])])
     assert api.post(path, files=upload(watched)).json()["id"] == chosen["id"]

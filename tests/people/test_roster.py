@@ -35,6 +35,12 @@ def test_importing_again_updates_by_external_id_and_adds_nobody_twice(api):
     assert "second person" in namesake.json()["warnings"][0]
 
 
+def test_a_column_that_was_not_read_is_named(api):
+    reply = send(api, "Name;Leaves on;Badge;\nSean O\u2019Brien;2090-01-31;S1;\n", lawful_basis="consent")
+    assert reply.json()["warnings"] == ["These columns were not read: Leaves on."]
+    assert api.get("/people", params={"q": "o'brien"}).json()["total"] == 1
+
+
 @pytest.mark.parametrize(
     ("row", "cause"),
     [

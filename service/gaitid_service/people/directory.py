@@ -37,8 +37,10 @@ class Entry:
 
 
 def folded(text: str) -> str:
-    """Without letter case or accents, so that `zoe` finds `Zoë`."""
-    decomposed = unicodedata.normalize("NFKD", text.casefold())
+    """Without letter case or accents, so that `zoe` finds `Zoë`, and with one kind of apostrophe."""
+    decomposed = unicodedata.normalize(
+        "NFKD", text.casefold().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    )
     return decomposed if text.isascii() else "".join(c for c in decomposed if not unicodedata.combining(c))
 
 

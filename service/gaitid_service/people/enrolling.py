@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from gaitid_core.advice import advise
 from gaitid_core.errors import NoWalking
 from gaitid_core.gallery import Gallery
+from gaitid_core.joints import Joint
 from gaitid_core.measuring import measure
 from gaitid_core.skeletons import Skeletons
 from gaitid_core.walks import Walk
@@ -106,6 +107,21 @@ def pick_track(skeletons: Skeletons, track_id: str | None) -> Skeletons:
         listed = list(tracks)[:_LISTED_TRACKS]
         raise Invalid(f"the file has no track {track_id}; it has {', '.join(listed)}", track_ids=listed)
     return tracks[track_id]
+
+
+def describe_tracks(skeletons: Skeletons, track_ids: Sequence[str]) -> list[dict[str, object]]:
+    """What lets an operator tell walkers apart: when each is in view, and where they come in."""
+    bodies, began = skeletons.by_track(), skeletons.times.min()
+    return [
+        {
+            "track_id": track_id,
+            "start": round(float(body.times.min() - began), 1),
+            "end": round(float(body.times.max() - began), 1),
+            "x": float(body.rows["joints"][0, Joint.SpineBase, 0]) / 1000,
+        }
+        for track_id in track_ids
+        if (body := bodies.get(track_id))
+    ]
 
 
 def _without_bystanders(skeletons: Skeletons) -> Skeletons:

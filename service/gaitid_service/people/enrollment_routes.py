@@ -3,13 +3,15 @@ from typing import Annotated
 from fastapi import APIRouter, Query, UploadFile
 from sqlalchemy import select
 
+from gaitid_core.errors import SeveralWalkers
 from gaitid_service.access.rules import Operator, Reader
 from gaitid_service.dependencies import Site
 from gaitid_service.gallery.models import newest_model
 from gaitid_service.paging import Page, Paging, paginate
-from gaitid_service.people.enrolling import enroll, pick_track, remove_enrollment
+from gaitid_service.people.enrolling import describe_tracks, enroll, pick_track, remove_enrollment
 from gaitid_service.people.schemas import EnrollmentReply, EnrollmentResult
 from gaitid_service.people.tables import Enrollment, Person
+from gaitid_service.problems import Invalid
 from gaitid_service.storage.base import find
 from gaitid_service.uploads import IN_TURN, read_upload
 
@@ -26,9 +28,12 @@ def enroll_upload(
 ) -> EnrollmentResult:
     """In force when it returns, and safe to repeat. With several walkers, 422 lists their `track_ids`."""
     recording = read_upload(site, file)
-    return enroll(
-        site, who, person_id, pick_track(recording.skeletons, track_id), warnings=recording.warnings
-    )
+    skeletons = pick_track(recording.skeletons, track_id)
+    try:
+        return enroll(site, who, person_id, skeletons, warnings=recording.warnings)
+    except SeveralWalkers as error:
+        tracks = describe_tracks(skeletons, error.track_ids)
+        raise Invalid(str(error), track_ids=error.track_ids, tracks=tracks) from None
 
 
 @router.get("")

@@ -12,7 +12,7 @@ from gaitid_service.context import SiteContext
 from gaitid_service.events.publishing import emit
 from gaitid_service.people.changes import latest_revision, mark_changed
 from gaitid_service.people.records import changes_to, columns_of, note_standing, record_of
-from gaitid_service.people.roster_file import read_roster
+from gaitid_service.people.roster_file import read_roster, unread_columns
 from gaitid_service.people.schemas import LawfulBasis, NewPerson, PersonUpdate, RosterResult
 from gaitid_service.people.tables import Person
 from gaitid_service.problems import Invalid
@@ -37,6 +37,8 @@ def import_roster(site: SiteContext, actor: Actor, data: bytes, basis: LawfulBas
             mark_changed(site, session, *plan.created, *plan.updated)
             emit(site, session, {"type": "roster"})
         audit(site, session, actor, "roster.import", created=list(plan.created), updated=list(plan.updated))
+    if unread := unread_columns(data):
+        plan.warnings.insert(0, f"These columns were not read: {', '.join(unread)}.")
     return RosterResult(
         created=len(plan.created),
         updated=len(plan.updated),

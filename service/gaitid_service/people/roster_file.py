@@ -7,12 +7,14 @@ from typing import Any
 from dateutil import parser as dates
 from pydantic import ValidationError
 
-from gaitid_sensors.files.tables import read_table
+from gaitid_sensors.files.sources import load
+from gaitid_sensors.files.tables import MAX_TABLE_BYTES, column_key, find_header, read_table
 from gaitid_service.people.schemas import PersonUpdate
 from gaitid_service.problems import Invalid, TooLarge
 from gaitid_service.schemas import describe_fault
 
 MAX_ROWS = 50_000
+_MOST_LISTED = 20
 _SPELLINGS = {
     "name": ("full name", "display name", "employee name", "person"),
     "first_name": ("given name", "forename"),
@@ -23,12 +25,12 @@ _SPELLINGS = {
     "expires_at": ("expires", "expiry", "expiry date", "valid until"),
     "left": ("has left",),
 }
+_ALIASES = {spelling: column for column, others in _SPELLINGS.items() for spelling in (column, *others)}
 
 
 def read_roster(data: bytes, zone: tzinfo) -> dict[int, PersonUpdate]:
     """What each line says about a person. An empty cell says nothing."""
-    aliases = {spelling: column for column, spellings in _SPELLINGS.items() for spelling in spellings}
-    rows = read_table(data, (), tuple(_SPELLINGS), aliases=aliases)
+    rows = read_table(data, (), tuple(_SPELLINGS), aliases=_ALIASES)
     if not rows:
         raise Invalid("the roster lists nobody")
     if len(rows) > MAX_ROWS:
@@ -44,6 +46,14 @@ def read_roster(data: bytes, zone: tzinfo) -> dict[int, PersonUpdate]:
         except ValueError as error:
             raise Invalid(f"line {row.line}: {error}") from None
     return roster
+
+
+def unread_columns(data: bytes) -> list[str]:
+    """An id or an expiry under a heading that is not known must not be dropped without a word."""
+    known = {column_key(spelling): column for spelling, column in _ALIASES.items()}
+    header = find_header(load(data, MAX_TABLE_BYTES), known)
+    names = (name.strip()[:40] for name in (header.names if header else ()) if column_key(name) not in known)
+    return list(filter(None, names))[:_MOST_LISTED]
 
 
 def _fields(cells: dict[str, str], zone: tzinfo, day_first: bool | None) -> dict[str, Any]:
