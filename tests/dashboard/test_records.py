@@ -35,6 +35,13 @@ def downloaded(page, label):
     return download.value.path()
 
 
+def upload_walk(page, skeletons):
+    page.get_by_role("button", name="Upload a walk").click()
+    name, content = upload(skeletons)["file"]
+    page.get_by_label("Recording").set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
+    page.get_by_role("button", name="Enroll", exact=True).click()
+
+
 def picture(page):
     return page.locator(".stage canvas").last.evaluate("canvas => canvas.toDataURL()")
 
@@ -124,6 +131,19 @@ def test_a_correction_keeps_the_original_decision(page, server, sightings):
     expect(page.get_by_role("heading", level=1)).to_have_text("Name rejected")
 
 
+def test_somebody_elses_walk_is_pointed_out_and_taken_back(page, server, sightings):
+    path = f"/people/{sightings[1]['person_id']}"
+    before = server.api.get(path).json()["enrollments"]
+    log_in(page, server)
+    page.goto(f"{server.url}/#{path}")
+    upload_walk(page, walk_of(2, seed=11))
+    dialog = page.get_by_role("dialog", name="Walk enrolled")
+    expect(dialog).to_contain_text("It resembles Zoë 李")
+    dialog.get_by_role("button", name="Remove this walk").click()
+    expect(dialog).to_have_count(0)
+    assert server.api.get(path).json()["enrollments"] == before
+
+
 @pytest.mark.slow
 def test_a_hold_is_typed_in_the_sites_time_across_a_clock_change(page, server, sightings):
     log_in(page, server, "auditor")
@@ -155,10 +175,8 @@ def test_a_person_from_roster_to_erasure(page, server, expected_errors):
     page.get_by_role("link", name="Grace Hopper").click()
 
     two = [walk_of(20, track_id="a", centre=(-0.6, 3)), walk_of(21, track_id="b", centre=(0.6, 3))]
-    page.get_by_role("button", name="Upload a walk").click()
-    name, content = upload(Skeletons.concatenate(two))["file"]
-    page.get_by_label("Recording").set_input_files({"name": name, "mimeType": "text/csv", "buffer": content})
-    page.get_by_role("button", name="Enroll", exact=True).click()
+    upload_walk(page, Skeletons.concatenate(two))
+    expect(page.get_by_role("option", name="Track b")).to_contain_text("starting on the left")
     page.get_by_label("Which walker?").select_option("b")
     page.get_by_role("button", name="Enroll", exact=True).click()
     expect(page.get_by_role("dialog", name="Walk enrolled")).to_contain_text("Toward the sensor")

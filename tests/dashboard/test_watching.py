@@ -1,5 +1,6 @@
 """The desk at work, with a simulated sensor streaming in real time."""
 
+import json
 import re
 
 import pytest
@@ -13,11 +14,15 @@ from tests.support.server import wait_until
 ADA, COLLEAGUE, STRANGER = 1, 4, 7  # the stranger is a head taller than the others
 
 
+def sensor_ids(server):
+    return {sensor["name"]: sensor["id"] for sensor in server.api.get("/sensors").json()["items"]}
+
+
 @pytest.fixture(scope="module")
 def door(server):
     enroll(server, "Colleague", COLLEAGUE)
     with live_doorway(server, "Door") as doorway:
-        wait_until(lambda: server.api.get("/sensors").json()["items"])
+        wait_until(lambda: sensor_ids(server))
         yield doorway
 
 
@@ -35,6 +40,7 @@ def test_someone_enrolled_live_is_then_named(page, server, door):
     page.get_by_role("button", name=re.compile("^Walker A")).click()
     expect(page.get_by_role("img", name="Directions walked: Toward the sensor")).to_be_visible()
     expect(page.get_by_role("button", name=re.compile("^Walker A"))).not_to_contain_text("in view")
+    expect(page.get_by_text("Save this walk", exact=True)).to_be_visible()
     page.get_by_role("button", name="Save walker A").click()
     page.get_by_role("button", name="Go to the check").click()
     door.walk(ADA)
@@ -110,6 +116,32 @@ def test_a_lost_link_is_plain_and_what_was_missed_is_caught_up(page, server, doo
     expect(entry).to_contain_text("Colleague")
     expect(tile).to_contain_text("Nobody in view")
     expect(page.get_by_text("Connection lost.")).to_have_count(0)
+
+
+def test_frames_come_only_for_the_sensors_on_screen(page, server, door):
+    received = []
+
+    def listen(socket):
+        if socket.url.endswith("/live"):
+            received.append(messages := [])
+            socket.on("framereceived", messages.append)
+
+    def senders():
+        return {frame["sensor_id"] for text in received[-1] for frame in json.loads(text).get("frames", ())}
+
+    page.on("websocket", listen)
+    with live_doorway(server, "Yard") as yard:
+        ids = wait_until(lambda: (known := sensor_ids(server)).get("Yard") and known)
+        log_in(page, server)
+        for name in ("Door", "Yard"):
+            expect(page.get_by_role("region", name=name, exact=True)).to_contain_text("Nobody in view")
+        assert senders() >= {ids["Door"], ids["Yard"]}
+        page.get_by_role("link", name="Yard", exact=True).click()
+        expect(page.locator(".tile")).to_have_count(1)
+        door.walk(COLLEAGUE, seconds=2)
+        yard.walk(COLLEAGUE)
+        expect(page.locator(".tile footer")).to_contain_text("Colleague")
+        assert senders() == {ids["Yard"]}
 
 
 def test_a_full_disk_and_blocked_sound_are_announced(page, server, expected_errors, monkeypatch):

@@ -13,16 +13,25 @@ export function on(types, signal, handler) {
     hub.addEventListener(type, ({ detail }) => handler(detail), { signal });
 }
 
-/** After a break the stream resumes from the last event seen, so nothing is missed. */
+/**
+ * After a break the stream resumes from the last event seen, so nothing is missed. Resolves once it has
+ * begun or failed: what is fetched from then on misses no change.
+ */
 export function followEvents(signal) {
+  const { promise, resolve } = Promise.withResolvers();
   let after;
   keepOpen({
     path: () => withQuery("/events", { after }),
     signal,
-    onLink: (up) => emit("link", up),
+    onLink(up) {
+      if (!up) resolve();
+      emit("link", up);
+    },
     onMessage(event) {
+      resolve();
       after = event.event_id ?? event.last_event_id ?? after;
       emit(event.type, event);
     },
   });
+  return promise;
 }

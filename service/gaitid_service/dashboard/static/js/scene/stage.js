@@ -74,7 +74,7 @@ export class Stage {
     }
     context.restore();
 
-    const style = { palette, size: clamp(height / 23, 12, 28), width, taken: [] };
+    const style = { palette, size: clamp(Math.min(height / 23, width / 26), 12, 28), width, taken: [] };
     farFirst.forEach((walker, index) => {
       drawLabel(context, anchors[index], walker.label, { ...style, colour: colourOf(walker) });
     });

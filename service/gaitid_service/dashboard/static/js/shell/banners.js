@@ -51,7 +51,7 @@ function readinessBanner(signal) {
 }
 
 function alertBanner(signal) {
-  const slot = h("div", { role: "alert" });
+  const slot = h("div.alarm", { role: "alert" });
   const fetchOpen = newestOnly(() => api.get("/alerts", { acknowledged: false, limit: MOST_COUNTED }));
   let shown;
 
@@ -90,8 +90,8 @@ function alertBanner(signal) {
 }
 
 function soundBanner() {
-  const slot = h("div");
-  const text = "The browser is blocking alert sounds until you use this page.";
+  const slot = h("div", { role: "status" });
+  const text = "The browser is blocking alert sounds.";
   watchForBlock((blocked) =>
     refresh(slot, blocked && !isMuted() && notice("warn", text, button("Turn sound on", chime))),
   );

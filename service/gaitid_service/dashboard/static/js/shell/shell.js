@@ -60,20 +60,21 @@ export async function startShell(root) {
     document.title = [side.element.querySelector("[aria-current]")?.childNodes[1].textContent, "gaitid"]
       .filter(Boolean)
       .join(" · ");
+    main.querySelector(".tabs [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
     if (type === "hashchange") scrollTo(0, 0);
     if (type === "hashchange" || document.activeElement === document.body)
       main.focus({ preventScroll: true });
   }
 
-  addEventListener("hashchange", show);
-  addEventListener("redraw", show);
   addEventListener("unauthorized", checkSession);
   document.addEventListener("fullscreenchange", () =>
     shell.classList.toggle("wall", Boolean(document.fullscreenElement)),
   );
   on("gap", signal, redraw);
   followNames(signal);
-  followEvents(signal);
   fill(root, shell);
+  await followEvents(signal);
+  addEventListener("hashchange", show);
+  addEventListener("redraw", show);
   await show({});
 }

@@ -68,7 +68,8 @@ export function sidebar(signal) {
   );
   return {
     element: h(
-      "header.sidebar",
+      "aside.sidebar",
+      { "aria-label": "Menu" },
       h("div.row.tight", brand(), session.demo && badge("Demo", "info")),
       h("nav", { "aria-label": "Main" }, links),
       footer,

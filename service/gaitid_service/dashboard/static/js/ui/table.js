@@ -48,8 +48,10 @@ export function listing({ path, query = () => ({}), columns, empty, link, prepar
     return page;
   });
   let paged = false;
+  let listed = [];
 
   function show(items, next) {
+    listed = items;
     const more = async () => {
       const page = await fetchPage(next);
       paged = true;
@@ -76,5 +78,17 @@ export function listing({ path, query = () => ({}), columns, empty, link, prepar
   /** Takes in news, unless that would pull rows from under someone who is working through them. */
   const freshen = () => paged || element.querySelector(":focus-visible") || reload();
 
-  return { element, reload, freshen };
+  /** Changes one item's row where it stands. Returns whether it is listed. */
+  function revise(id, changes) {
+    const index = listed.findIndex((item) => item.id === id);
+    const old = element.querySelectorAll("tbody tr")[index];
+    if (!old) return false;
+    const focused = old.contains(document.activeElement);
+    const fresh = row(columns.filter(Boolean), Object.assign(listed[index], changes), link);
+    old.replaceWith(fresh);
+    if (focused) fresh.querySelector("a").focus();
+    return true;
+  }
+
+  return { element, reload, freshen, revise };
 }

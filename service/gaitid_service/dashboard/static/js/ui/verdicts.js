@@ -6,8 +6,12 @@ import { badge, simulatedBadge } from "./surfaces.js";
 
 export const mark = ({ tone, symbol }) => h(`span.mark.${tone}`, icon(symbol));
 
-export const verdictBadge = ({ text, detail, tone, symbol }) =>
-  badge([text, detail].filter(Boolean).join(" "), tone, symbol);
+/** A long name is cut short, and its confidence is not. */
+export function verdictBadge({ text, detail, tone, symbol }) {
+  const element = badge(text, tone, symbol);
+  if (detail) element.append(" ", h("span.number", detail));
+  return element;
+}
 
 export const delayedBadge = ({ delayed }) => delayed && badge("Delayed", "neutral", "clock");
 

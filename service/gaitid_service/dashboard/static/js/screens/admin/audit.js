@@ -8,6 +8,7 @@ import { field, input } from "../../ui/fields.js";
 import { filterBar, noMatches, timeFilters } from "../../ui/filters.js";
 import { lines, notice } from "../../ui/surfaces.js";
 import { listing } from "../../ui/table.js";
+import { details, loadMentioned, subject } from "./audit-details.js";
 import { adminPage } from "./frame.js";
 
 async function verify() {
@@ -23,11 +24,6 @@ async function verify() {
   ]);
 }
 
-const describe = (details) =>
-  Object.entries(details ?? {})
-    .map(([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
-    .join(", ");
-
 export default async function audit({ query }) {
   const filters = filterBar(
     query,
@@ -40,6 +36,7 @@ export default async function audit({ query }) {
     path: "/audit",
     query: filters.values,
     empty: noMatches,
+    prepare: loadMentioned,
     columns: [
       ["Action", ({ action }) => h("strong.number", action)],
       ["Time", ({ time }) => when(time)],
@@ -48,8 +45,8 @@ export default async function audit({ query }) {
         ({ actor_name, actor_kind }) =>
           actor_name ? lines(actor_name, sentence(actor_kind)) : sentence(actor_kind),
       ],
-      ["Subject", ({ subject_id }) => subject_id && h("code", subject_id)],
-      ["Details", ({ details }) => describe(details) && h("small.wrapped", describe(details))],
+      ["Subject", subject],
+      ["Details", details],
       ["Entry", ({ number }) => h("span.number.muted", number)],
     ],
   });

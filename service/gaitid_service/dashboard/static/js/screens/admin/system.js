@@ -45,7 +45,7 @@ const retentionCard = ({
       ["Other recordings", plural(recording_days, "day")],
       ["Sightings", plural(sighting_days, "day")],
       ["Site time zone", session.time_zone],
-      ["Recorded", `${size(recorded_bytes)} of ${size(quota_bytes)}`],
+      ["Stored at the last sweep", `${size(recorded_bytes)} of ${size(quota_bytes)}`],
     ]),
     meter(recorded_bytes / quota_bytes),
   );

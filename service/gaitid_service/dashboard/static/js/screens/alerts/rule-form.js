@@ -23,10 +23,12 @@ const NEW_RULE = {
   escalate_seconds: 300,
 };
 const ABOUT_PEOPLE = ["tagged", "not-allowed"];
+const ABOUT_STRANGERS = ["unknown", "not-allowed"];
 const MEANINGS = {
   unknown: "A pass ends, and the walker is like nobody enrolled.",
   tagged: "Somebody with one of these tags, or one of these people, is named.",
-  "not-allowed": "Somebody is named who has none of these tags and is not one of these people.",
+  "not-allowed":
+    "Anyone passes, named or unknown, who has none of these tags and is not one of these people.",
   presence: "Anyone is seen at all, even a runner who gives no decision.",
   offline: "A sensor stops delivering frames.",
 };
@@ -75,7 +77,7 @@ export async function editRule(rule = NEW_RULE) {
     [ABOUT_PEOPLE, field("Tags", input("tags", { value: rule.tags.join(", ") }), "Separated by commas.")],
     [ABOUT_PEOPLE, peopleField(rule.person_ids)],
     [
-      ["unknown"],
+      ABOUT_STRANGERS,
       checkbox(
         "include_doubtful",
         "Also when the pass ends undecided (far more alerts)",
@@ -83,7 +85,7 @@ export async function editRule(rule = NEW_RULE) {
       ),
     ],
     [
-      ["unknown", "presence"],
+      ["unknown", "presence", ...ABOUT_PEOPLE],
       field("Group passes within (seconds)", number("group_seconds", rule.group_seconds)),
     ],
     [["offline"], field("Offline for (seconds)", number("offline_seconds", rule.offline_seconds))],
@@ -106,7 +108,7 @@ export async function editRule(rule = NEW_RULE) {
       sensor_ids: data.getAll("sensor_ids"),
       tags: aboutPeople ? splitTags(data.get("tags")) : [],
       person_ids: aboutPeople ? [...new Set(data.getAll("person_ids"))] : [],
-      include_doubtful: kind.value === "unknown" && data.has("include_doubtful"),
+      include_doubtful: ABOUT_STRANGERS.includes(kind.value) && data.has("include_doubtful"),
       hours: hours.read(),
       group_seconds: seconds("group_seconds"),
       offline_seconds: seconds("offline_seconds"),
@@ -116,6 +118,7 @@ export async function editRule(rule = NEW_RULE) {
   async function showPreview() {
     const reply = api.post("/alert-rules/preview", read(new FormData(kind.form)));
     fill(preview, await reply.then(previewOf, (error) => notice("bad", error.message)));
+    kind.form.lastElementChild.scrollIntoView({ block: "nearest" });
   }
   const onSubmit = (_, data) =>
     rule.id ? api.put(`/alert-rules/${rule.id}`, read(data)) : api.post("/alert-rules", read(data));

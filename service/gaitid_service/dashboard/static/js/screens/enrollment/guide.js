@@ -118,7 +118,11 @@ export class Guide {
     const checking = this.#step === CHECKING;
     const { contexts, next_context, instruction } = this.#advice?.contexts ? this.#advice : this.saved;
     const enough = pass ? "That is enough: save this walk" : "Walk in any direction";
-    const prompt = checking ? "Walk past once more, as you normally would" : (instruction ?? enough);
+    // The next direction waits until this walk is saved, since picking another walker would drop it.
+    const unsaved = pass?.final && this.#advice?.seconds > 0 && "Save this walk";
+    const prompt = checking
+      ? "Walk past once more, as you normally would"
+      : unsaved || (instruction ?? enough);
     const walkers = this.walkers.list(this.#picked).map((each) => this.#walkerButton(each));
     const save = keyed(
       "save",
@@ -138,7 +142,7 @@ export class Guide {
       h("p.prompt", { role: "status" }, prompt),
       compass(contexts, { next: !checking && next_context }),
       h(
-        "h3",
+        "h2.minor",
         walkers.length ? `Which walker is ${this.person.name}?` : "Waiting for somebody to walk into view…",
       ),
       h("div.stack.close.walkers", walkers),

@@ -15,6 +15,7 @@ export class Walkers {
     on("identity", signal, (event) => {
       if (event.sensor_id !== sensorId || !event.moved || event.delayed || this.#done.has(event.sighting_id))
         return;
+      if (event.final && !this.get(event.sighting_id)) return; // it was over before the guide saw it
       const letter = this.get(event.sighting_id)?.letter ?? String.fromCharCode(65 + (this.#lettered++ % 26));
       this.#passes.set(event.sighting_id, { ...event, letter });
       onChange();

@@ -1,6 +1,7 @@
 import { api } from "../../lib/api.js";
 import { h, refresh } from "../../lib/dom.js";
 import { on } from "../../lib/events.js";
+import { loadNames } from "../../lib/names.js";
 import { href } from "../../lib/router.js";
 import { when } from "../../lib/time.js";
 import { coalesce } from "../../lib/timing.js";
@@ -40,8 +41,10 @@ export async function sightingFeed(sensorId, signal) {
 
   async function load() {
     const { items } = await api.get("/sightings", { sensor: sensorId, limit: LENGTH });
-    for (const item of items) {
-      if (item.moved !== false && (item.final || !recent.has(item.id))) recent.set(item.id, item);
+    await loadNames(items.flatMap((item) => [item.person_id, item.identity_id]));
+    // Names are looked up when shown, so that a renamed or erased person's does not linger on a wall.
+    for (const { person_name, identity_name, ...item } of items) {
+      if (item.moved && (item.final || !recent.has(item.id))) recent.set(item.id, item);
     }
     show();
   }
@@ -53,7 +56,9 @@ export async function sightingFeed(sensorId, signal) {
     showSoon();
   });
   on("names", signal, showSoon);
-  on("correction erasure", signal, coalesce(0.3, load));
+  const loadSoon = coalesce(0.3, load);
+  on("correction erasure", signal, loadSoon);
+  on("person", signal, ({ change }) => change === "merged" && loadSoon());
   await load();
 
   const header = h("header", h("h2", "Recent sightings"), h("a", { href: href("/sightings") }, "See all"));

@@ -16,6 +16,11 @@ import { basisField } from "./form.js";
 const fileField = (label, hint, attributes) =>
   field(label, input("file", { type: "file", required: true, ...attributes }), hint);
 
+function walkerOption({ track_id, start, end, x }) {
+  const side = Math.abs(x) < 0.2 ? "in the middle" : x > 0 ? "on the left" : "on the right"; // camera x points left
+  return [track_id, `Track ${track_id}: ${start} to ${end} s, starting ${side}`];
+}
+
 export async function uploadWalk(person) {
   const tracks = h("div.stack");
   const file = fileField("Recording", "Skeleton CSV, KGBD, NTU or KS20, gzipped or not.", {
@@ -27,14 +32,11 @@ export async function uploadWalk(person) {
         query: { track_id: values.track_id },
       });
     } catch (error) {
-      const ids = error.problem?.track_ids;
-      if (!ids) throw error;
+      const walkers = error.problem?.tracks;
+      if (!walkers) throw error;
       fill(
         tracks,
-        field(
-          "Which walker?",
-          select("track_id", [["", "Choose…"], ...ids.map((id) => [id, `Track ${id}`])]),
-        ),
+        field("Which walker?", select("track_id", [["", "Choose…"], ...walkers.map(walkerOption)])),
       );
       throw new Error("Several people walk in this file. Choose the track to enroll.");
     }

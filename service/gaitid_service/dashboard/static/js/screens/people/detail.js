@@ -1,6 +1,7 @@
 import { api, download } from "../../lib/api.js";
 import { directionsIn } from "../../lib/contexts.js";
 import { h } from "../../lib/dom.js";
+import { sentence } from "../../lib/format.js";
 import { href, redraw } from "../../lib/router.js";
 import { can } from "../../lib/session.js";
 import { date, dateAndClock, when } from "../../lib/time.js";
@@ -79,7 +80,7 @@ function sightingsCard(person, sightings) {
   const columns = [
     ["Seen", (each) => h("a", { href: sightingHref(each) }, when(each.start))],
     ["Sensor", ({ sensor }) => sensor],
-    ["Confidence", (each) => standing(each).detail || each.review],
+    ["Confidence", (each) => standing(each).detail || (each.review && sentence(each.review))],
   ];
   return card(
     {

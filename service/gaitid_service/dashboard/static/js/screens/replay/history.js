@@ -30,7 +30,7 @@ export function labelAt(pass, time, names) {
 }
 
 export const outcome = (pass, names) =>
-  verdict({ confidence: pass.decisions?.at(-1)?.confidence, ...pass, final: true }, names[pass.person_id]);
+  verdict({ confidence: pass.decisions?.at(-1)?.confidence, final: true, ...pass }, names[pass.person_id]);
 
 export const overlapping = (items, start, end) =>
   items.filter((item) => item.start <= end && (item.end ?? Infinity) >= start);

@@ -1,6 +1,7 @@
 import { api, download } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { duration, plural } from "../../lib/format.js";
+import { ERASED } from "../../lib/names.js";
 import { href } from "../../lib/router.js";
 import { sensors } from "../../lib/sensors.js";
 import { clock, dateAndClock } from "../../lib/time.js";
@@ -61,19 +62,24 @@ function replayTile(sensor, { passes, names }, footage, signal) {
 
 function passEntry(pass, names, transport) {
   const shown = outcome(pass, names);
-  const detail = [
-    clock(pass.start),
-    plural(pass.cycles.length, "cycle"),
-    `model ${pass.model_version}`,
-    pass.review,
-  ];
+  const detail = [clock(pass.start), plural(pass.cycles.length, "cycle"), `model ${pass.model_version}`];
   return h(
     "li.row.tight",
     h(
       "button.grow",
       { onclick: () => transport.seek(pass.start) },
       mark(shown),
-      h("span.lines.grow", h("strong.clip", shown.text), h("small.clip", detail.filter(Boolean).join(" · "))),
+      h(
+        "span.lines.grow",
+        h("strong.clip", shown.text),
+        h("small.clip", detail.join(" · ")),
+        pass.review &&
+          h(
+            "small.clip",
+            `Later ${pass.review}`,
+            pass.review === "reassigned" && ` to ${names[pass.identity_id] ?? ERASED}`,
+          ),
+      ),
     ),
     pass.sighting_id && iconButton("Open the sighting", "right", href(`/sightings/${pass.sighting_id}`)),
   );
@@ -81,7 +87,7 @@ function passEntry(pass, names, transport) {
 
 /** The lanes and the list of passes, which turn a page when the playhead leaves them. */
 function nearby(timeline, transport) {
-  const zoom = select("zoom", ZOOMS, 30);
+  const zoom = select("zoom", ZOOMS, matchMedia("(width > 760px)").matches ? 30 : 15);
   const [drawn, playhead, list] = [h("div"), h("span.playhead"), h("ol")];
   const strip = h("div.lanes", drawn, playhead);
   let [from, to] = [0, 0];
@@ -142,7 +148,7 @@ export default async function player({ query, signal }) {
     back: { label: "Recordings", href: href("/replay") },
     lead: `${dateAndClock(since)} · ${duration(until - since)} · ${plural(timeline.passes.length, "pass", "passes")}`,
     actions: [
-      !query.has("since") && button("Rescore", () => showDifferences(scope), { symbol: "refresh" }),
+      button("Rescore", () => showDifferences(scope), { symbol: "refresh" }),
       button("Export bundle", () => download("/replay/export", scope), { symbol: "download" }),
     ],
   };

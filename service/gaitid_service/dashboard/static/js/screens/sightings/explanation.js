@@ -29,9 +29,12 @@ export async function explanation(sighting, personId) {
     const { agree, differ, contexts } = await api.get(`/sightings/${sighting.id}/explanation`, {
       person_id: personId,
     });
-    const shares = Object.entries(contexts).filter(([, share]) => share >= 0.005);
+    const shares = Object.entries(contexts)
+      .filter(([, share]) => share >= 0.005)
+      .sort(([, a], [, b]) => b - a);
     return [
       h("div.stack.comparisons", comparisons("Agrees most", agree), comparisons("Differs most", differ)),
+      !differ.length && h("p.muted", "No measure counts against this person."),
       h("h3", "Enrolled directions drawn on"),
       h(
         "div.row",

@@ -1,7 +1,7 @@
 import { download } from "../../lib/api.js";
-import { h } from "../../lib/dom.js";
+import { fill, h } from "../../lib/dom.js";
 import { on } from "../../lib/events.js";
-import { duration } from "../../lib/format.js";
+import { duration, plural } from "../../lib/format.js";
 import { loadNames, nameOf } from "../../lib/names.js";
 import { href } from "../../lib/router.js";
 import { when } from "../../lib/time.js";
@@ -44,9 +44,13 @@ export default async function sightings({ query, signal }) {
   const personId = query.get("person_id");
   if (personId) await loadNames([personId]);
   const chosen = personId && { id: personId, name: nameOf(personId) };
+  const news = h("span.muted");
+  let unseen = 0;
+  const countNew = (count) => fill(news, (unseen = count) > 0 && plural(count, "new pass", "new passes"));
+  const reload = () => list.reload().then(() => countNew(0));
   const filters = filterBar(
     query,
-    () => list.reload(),
+    reload,
     field("Person", personPicker("person_id", { chosen, placeholder: "Anyone" })),
     sensorFilter(),
     choiceFilter("Decision", "decision", DECISIONS),
@@ -64,11 +68,23 @@ export default async function sightings({ query, signal }) {
         : emptyState("walk", "No sightings yet", "Every pass that a sensor sees is listed here."),
   });
   // Not on every pass: rows that move under the pointer get the wrong one opened.
-  on("correction erasure", signal, coalesce(1, list.freshen));
+  on(
+    "correction erasure",
+    signal,
+    coalesce(1, async () => (await list.freshen()) || countNew(0)),
+  );
+  on("identity", signal, async ({ sighting_id, final, end, decision, person_id, confidence }) => {
+    if (!final) return;
+    await loadNames([person_id]);
+    const person_name = person_id && nameOf(person_id);
+    const changes = { final, end, decision, person_id, person_name, confidence };
+    if (!list.revise(sighting_id, changes) && !filters.active()) countNew(unseen + 1);
+  });
   await list.reload();
 
   const actions = [
-    button("Refresh", list.reload, { symbol: "refresh" }),
+    news,
+    button("Refresh", reload, { symbol: "refresh" }),
     button("Export CSV", () => download("/sightings/export", filters.values()), { symbol: "download" }),
   ];
   return page({ title: "Sightings", actions }, filters.element, list.element);
