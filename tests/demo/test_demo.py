@@ -59,15 +59,16 @@ def test_the_demo_opens_onto_a_furnished_site_and_names_people_live(tmp_path):
         read_until(process, r"named (.+), \d+% +simulated: \1")
         with httpx.Client(base_url=f"{url}/api/v1", trust_env=False, timeout=60) as browser:
             assert browser.post("/auth/login", json={"name": name, "password": password}).json()["demo"]
-            sensors, people, sightings, rules = (
+            sensors, people, sightings, rules, alerts = (
                 browser.get(path).json()["items"]
-                for path in ("/sensors", "/people", "/sightings", "/alert-rules")
+                for path in ("/sensors", "/people", "/sightings", "/alert-rules", "/alerts")
             )
         assert [sensor["status"] for sensor in sensors] == ["online"] * 3
         assert people
         assert all(item["simulated"] for item in (*sensors, *people))
         assert sightings[0]["start"] - sightings[-1]["start"] > 3600
         assert "unknown" in {rule["kind"] for rule in rules}
+        assert any(alert["acknowledged_by"] for alert in alerts)
         assert_stops_cleanly(process, signal.SIGTERM, tmp_path)
 
 

@@ -64,8 +64,7 @@ def run_demo(port: int) -> None:
         for place in PLACES:
             sensor_token = create_token(site, COMMAND_LINE, place.name, Role.SENSOR)[1]
             agents[place] = stack.enter_context(Agent([url], sensor_token, simulated=True))
-        staging.stream_history(agents)
-        staging.add_alert_rules(client)
+        staging.stream_history(client, agents)
 
         console.print(f"\n  Dashboard: {url}\n  User:      {USER}\n  Password:  {password}\n", style="bold")
         console.print(f"{len(PLACES)} simulated sensors are streaming. Ctrl+C stops the demo.\n")

@@ -9,7 +9,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gaitid.demo.cast import ENTRANCE, NEWCOMERS, PLACES, STAFF, STRANGERS, Character, Place
+from gaitid.demo.cast import (
+    CORRIDOR,
+    ENTRANCE,
+    LAB_DOOR,
+    NEWCOMERS,
+    PLACES,
+    STAFF,
+    STRANGERS,
+    Character,
+    Place,
+)
 from gaitid_core.joints import SensorModel
 from gaitid_core.skeletons import ROW, Skeletons
 from gaitid_sensors.frames import Frame, frames_of
@@ -56,8 +66,12 @@ def visits(scene: int) -> list[Visit]:
     newcomer = NEWCOMERS[turn] if 0 <= turn < len(NEWCOMERS) else None
     known = [*STAFF, *NEWCOMERS[: max(turn, 0)]]
     waiting = chance.sample(known, len(known))
-    if scene % 3 == 1:
-        waiting.insert(chance.randrange(len(PLACES)), chance.choice(STRANGERS))
+    # Every other stranger tries the lab door, where the demo's alert rule watches.
+    strangers = (
+        {(LAB_DOOR, ENTRANCE, LAB_DOOR, CORRIDOR)[scene // 3 % 4]: chance.choice(STRANGERS)}
+        if scene % 3 == 1
+        else {}
+    )
     if newcomer and stage in (2, 4):
         waiting.insert(0, newcomer)
 
@@ -72,7 +86,8 @@ def visits(scene: int) -> list[Visit]:
         delays = (first, first + chance.uniform(1.5, 4.2))[: chance.choice((1, 2, 2))]
         for delay, heading in zip(delays, chance.sample(place.headings, 2), strict=False):
             veer = chance.uniform(-6, 6)
-            planned.append(Visit(track + len(planned), waiting.pop(0), place, delay, heading + veer))
+            character = strangers.pop(place, None) or waiting.pop(0)
+            planned.append(Visit(track + len(planned), character, place, delay, heading + veer))
     return planned
 
 
