@@ -80,8 +80,9 @@ def _gallery(site: Site) -> Costs:
     for method in (Method.BAYESIAN, Method.CROSS_CONTEXT):
         identify = partial(site.request, "POST", "/identify", params={"method": method}, files=files)
         yield f"Identify one pass among {people}, `{method}`", min(identify() for _ in range(3))
-    yield f"Erase one of {people}", site.request("DELETE", f"/people/{person_id(0)}")
+    enroll_walk(site.server.api, person_id(0), 0, seed=9)
     yield f"Refit the model to {people}", site.request("POST", "/model/fit")
+    yield f"Erase one of {people}", site.request("DELETE", f"/people/{person_id(0)}")
     yield f"`evaluate --site`, {people}", site.command("evaluate", "--site", "--json")
 
 
