@@ -57,6 +57,7 @@ def test_someone_enrolled_live_is_then_named(page, server, door):
 
 
 def test_a_stranger_raises_an_alert_that_is_acknowledged(page, server, door):
+    page.add_init_script("OscillatorNode.prototype.stop = () => { window.chimed = true; }")
     log_in(page, server)
     page.goto(f"{server.url}/#/alerts/rules")
     page.get_by_role("button", name="New rule").click()
@@ -70,6 +71,7 @@ def test_a_stranger_raises_an_alert_that_is_acknowledged(page, server, door):
     page.get_by_role("link", name="Live", exact=True).click()
     door.walk(STRANGER)
     banner = page.get_by_role("alert").filter(has_text="Unknown person")
+    page.wait_for_function("() => window.chimed")
     banner.get_by_role("button", name="Acknowledge").click()
     page.get_by_label("Note").fill("A courier")
     page.keyboard.press("Enter")
