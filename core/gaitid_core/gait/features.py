@@ -11,6 +11,7 @@ from gaitid_core.gait.vectors import Floats, mean_and_spread
 from gaitid_core.jit import kernel
 
 COORDINATES, SPAN_COUNT = 3 * len(PLACED), len(SPANS)
+REACHES = SPAN_COUNT - BONE_COUNT
 EXTREMES = BODY_FEATURES + 5 * COORDINATES
 _PHASE = 2 * np.pi * np.arange(CYCLE_POSES) / CYCLE_POSES
 WAVES = np.array(
@@ -52,16 +53,20 @@ def gait_features(poses: Floats, seconds: float, out: Floats) -> None:
     signals = body_features(poses, out)
     for coordinate in range(COORDINATES):
         signal = SPAN_COUNT + coordinate
-        out[BODY_FEATURES + coordinate] = mean_and_spread(signals, signal)[1]
-        for wave in range(len(WAVES)):
-            total = np.float32(0.0)
-            for pose in range(CYCLE_POSES):
-                total += WAVES[wave, pose] * signals[signal, pose]
-            out[BODY_FEATURES + (wave + 1) * COORDINATES + coordinate] = total
-    for reach in range(SPAN_COUNT - BONE_COUNT):
+        # One loop of a fixed length for all five sums, which the compiler turns into a few vector steps.
+        squares = cos_1 = sin_1 = cos_2 = sin_2 = np.float32(0.0)
+        for pose in range(CYCLE_POSES):
+            value = signals[signal, pose] - out[signal]
+            squares += value * value
+            cos_1, sin_1 = cos_1 + value * WAVES[0, pose], sin_1 + value * WAVES[1, pose]
+            cos_2, sin_2 = cos_2 + value * WAVES[2, pose], sin_2 + value * WAVES[3, pose]
+        spread = np.sqrt(squares / np.float32(CYCLE_POSES))
+        for statistic, value in enumerate((spread, cos_1, sin_1, cos_2, sin_2)):
+            out[BODY_FEATURES + statistic * COORDINATES + coordinate] = value
+    for reach in range(REACHES):
         least = most = signals[BONE_COUNT + reach, 0]
         for pose in range(CYCLE_POSES):
             value = signals[BONE_COUNT + reach, pose]
-            least, most = min(least, value), max(most, value)
-        out[EXTREMES + reach], out[EXTREMES + SPAN_COUNT - BONE_COUNT + reach] = least, most
+            least, most = value if value < least else least, value if value > most else most
+        out[EXTREMES + reach], out[EXTREMES + REACHES + reach] = least, most
     out[GAIT_FEATURES - 1] = math.log(seconds)
