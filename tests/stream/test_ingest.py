@@ -136,15 +136,17 @@ def test_frames_need_an_epoch(server, name):
         assert "`begin`" in sensor.reply()["detail"]
 
 
-def test_a_flood_of_tracks_is_refused(server, name):
+def test_a_flood_of_tracks_is_refused_even_if_spread_over_connections(server, name):
     body = walking(1)[:1]
-    with raw_sensor(server, name) as sensor:
-        sensor.begin()
-        flood = [Frame(n / 1000, replace(body, track_ids=(str(n),))) for n in range(302)]
-        sensor.send(flood[:-1])
-        sensor.reply(next=301)
-        sensor.send(flood[-1:], 301)
-        assert "at most 300 tracks" in sensor.reply(type="error")["detail"]
+    flood = [Frame(n / 1000, replace(body, track_ids=(str(n),))) for n in range(258)]
+    with raw_sensor(server, name) as first, raw_sensor(server, name) as second:
+        for sensor in (first, second):
+            sensor.begin()
+            sensor.websocket.send(wire.encode(0, flood[:-1]))
+            assert sensor.reply(next=257)["type"] == "ack"
+        second.send(flood[-1:], 257)
+        assert "at most 300 tracks" in second.reply(type="error")["detail"]
+        assert first.end()["next"] == 257
 
 
 def test_frames_too_close_together_are_refused_however_they_are_batched(server, name):

@@ -16,7 +16,6 @@ from gaitid_service.sessions.tables import Epoch, RecordedSession
 from gaitid_service.sessions.timing import derived_id
 from gaitid_service.settings import Settings
 
-MAX_OPEN_PASSES = 300
 MAX_FRAME_RATE = 1000  # by the sensor's clock, so that no backlog can reach it
 # An unpaced replay runs ahead of the service's clock. Further ahead, sightings would outstay their retention.
 _MOST_SECONDS_AHEAD = 7 * 86400.0
@@ -68,6 +67,11 @@ class Stream:
     def has_news(self) -> bool:
         return bool(self._closed_sessions or (self.recorder and self.recorder.updates))
 
+    @property
+    def open_passes(self) -> int:
+        recorder = self.recorder  # read once, since metrics ask from another thread
+        return len(recorder.scene) if recorder else 0
+
     def handle(self, gallery: Gallery, budget: int) -> None:
         """Work through about `budget` bytes of the inbox."""
         self.arrived_at = self.waiting_since
@@ -114,8 +118,6 @@ class Stream:
                 raise MalformedMessage(f"the message lies across frame {self.next_sequence}, which is next")
             self.meter.repeated += batch.frames
             return
-        if self.recorder and len(self.recorder.scene) > MAX_OPEN_PASSES:
-            raise MalformedMessage(f"a sensor may have at most {MAX_OPEN_PASSES} tracks in view")
         latest = time.time() + _MOST_SECONDS_AHEAD - self.clock_offset
         if self._last_time is not None and batch.start <= self._last_time:
             raise MalformedMessage("time must run forward within an epoch; begin another when a clock resets")

@@ -1,7 +1,7 @@
 """The one thread that handles every stream, in ticks that each end in at most one commit."""
 
 import time
-from collections import deque
+from collections import defaultdict, deque
 
 import structlog
 
@@ -16,6 +16,7 @@ from gaitid_service.jobs import Job
 from gaitid_service.live.publishing import publish_frame
 from gaitid_service.storage.database import DATABASE_OUTAGES, outage_cause
 
+MAX_OPEN_PASSES = 300  # for one sensor, over all its connections to this replica
 _TICK_SECONDS = 0.02
 _LIVE_BYTES = 16 * 1024  # a stream with more than this waiting has a backlog
 _BACKLOG_SECONDS = 0.015  # what all backlogs together get of a tick
@@ -24,6 +25,7 @@ _STORE_SECONDS = 1.0
 _COMMIT_SECONDS = 0.25  # between commits that hold nothing urgent
 _DRAIN_SECONDS = 5.0
 _FAULT = Refusal(detail="the service failed to handle the frames; its log has the cause", retry=True)
+_CROWDED = Refusal(detail=f"a sensor may have at most {MAX_OPEN_PASSES} tracks in view", retry=False)
 _SUPERSEDED = Refusal(detail="the epoch has been taken over; begin it again to go on", retry=True)
 
 log = structlog.get_logger()
@@ -48,7 +50,7 @@ class IngestWorker:
 
     @property
     def open_passes(self) -> int:
-        return sum(len(each.scene) for each in [stream.recorder for stream in self._streams] if each)
+        return sum(stream.open_passes for stream in self._streams)
 
     @property
     def queued_bytes(self) -> int:
@@ -68,9 +70,12 @@ class IngestWorker:
         if not self._streams:
             return
         gallery = self._site.part(GalleryHolder).current
-        backlogs = []
+        backlogs, passes = [], defaultdict[str, int](int)
         for stream in self._streams:
-            if stream.received_bytes - stream.handled_bytes > _LIVE_BYTES:
+            passes[stream.sensor_id] += stream.open_passes
+            if passes[stream.sensor_id] > MAX_OPEN_PASSES and stream.inbox:
+                stream.refusal = _CROWDED
+            elif stream.received_bytes - stream.handled_bytes > _LIVE_BYTES:
                 backlogs.append(stream)
             elif stream.inbox or stream.ending:
                 self._handle(stream, gallery, _LIVE_BYTES)
