@@ -10,7 +10,6 @@ import time
 from pathlib import Path
 
 import httpx
-import stamina
 from websockets.sync.client import connect
 
 from gaitid_sensors.files import write_csv
@@ -39,10 +38,9 @@ def enroll(api, folder, walker):
 
 
 def name_a_walker(folder, address, headers):
-    with httpx.Client(base_url=f"http://{address}", headers=headers, timeout=600, trust_env=False) as api:
-        for attempt in stamina.retry_context(on=httpx.ConnectError, attempts=None, timeout=120):
-            with attempt:
-                api.get("/readyz").raise_for_status()
+    patient = httpx.HTTPTransport(retries=9)  # until the server has claimed its port
+    with httpx.Client(base_url=f"http://{address}", headers=headers, timeout=600, transport=patient) as api:
+        api.get("/readyz").raise_for_status()
         assert "<script" in api.get("/").raise_for_status().text
         people = [enroll(api, folder, walker) for walker in range(3)]
         api.post("/api/v1/model/fit").raise_for_status()

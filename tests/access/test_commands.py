@@ -43,6 +43,14 @@ def test_users_by_command(server, gaitid):
     assert "no user called kit" in str(gaitid("user", "reset-password", "kit").exception)
 
 
+def test_help_loads_no_heavy_library():
+    heavy = "{'numpy', 'pydantic', 'sqlalchemy', 'rich', 'httpx'} & set(sys.modules)"
+    code = (
+        f"import sys; from gaitid.cli import app; app(['--help'], standalone_mode=False); assert not {heavy}"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 def test_a_mistyped_folder_is_not_verified_as_an_empty_log(tmp_path):
     result = CliRunner().invoke(app, ["audit", "verify", "--data-dir", str(tmp_path / "typo")])
     assert "no database" in str(result.exception)
