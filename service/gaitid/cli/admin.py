@@ -48,7 +48,6 @@ def serve(
     # What start-up makes lives for ever. Searching it for garbage slows the start, and later stalls frames.
     gc.disable()
     import structlog
-    from threadpoolctl import threadpool_limits
 
     from gaitid_core.measuring import warm_up
     from gaitid_service.access.users import has_users
@@ -73,10 +72,18 @@ def serve(
         gc.freeze()
         gc.enable()
         warm_up()  # here, where Ctrl-C can interrupt a compilation
-        threadpool_limits(1)  # or a refit would take every core from the sensors
-        gc.collect()
-        gc.freeze()
+        _favour_live_frames()
         server.serve_until_stopped()
+
+
+def _favour_live_frames() -> None:
+    from threadpoolctl import threadpool_limits
+
+    threadpool_limits(1)  # or a refit would take every core
+    sys.setswitchinterval(0.0005)  # ingest gives up the GIL hundreds of times a tick, and may wait this long
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(10_000)  # at the default, full collections stall every frame each few seconds under load
 
 
 @user_commands.command("create")
