@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
@@ -12,6 +13,18 @@ from tests.support.enrolling import walk_of
 from tests.support.server import wait_until
 
 ADA, COLLEAGUE, STRANGER = 1, 4, 7  # the stranger is a head taller than the others
+
+
+@contextmanager
+def expecting_caption(page, text):
+    """A caption is up for only a moment, which polling could miss on a busy machine."""
+    watch = """text => new MutationObserver(() => {
+        const captions = [...document.querySelectorAll(".tile footer")];
+        window.captioned ||= captions.some((caption) => caption.textContent.includes(text));
+    }).observe(document.body, { childList: true, subtree: true })"""
+    page.evaluate(watch, text)
+    yield
+    page.wait_for_function("() => window.captioned")
 
 
 def sensor_ids(server):
@@ -51,8 +64,8 @@ def test_someone_enrolled_live_is_then_named(page, server, door):
     tile = page.get_by_role("region", name="Door")
     expect(tile).to_contain_text("Simulated")
     expect(tile).to_contain_text("Nobody in view")
-    door.walk(ADA)
-    expect(tile).to_contain_text("Ada Byron")
+    with expecting_caption(page, "Ada Byron"):
+        door.walk(ADA)
     expect(page.locator(".feed li").first).to_contain_text(re.compile(r"Ada Byron.*Door · \d\d%"))
 
 
@@ -141,8 +154,8 @@ def test_frames_come_only_for_the_sensors_on_screen(page, server, door):
         page.get_by_role("link", name="Yard", exact=True).click()
         expect(page.locator(".tile")).to_have_count(1)
         door.walk(COLLEAGUE, seconds=2)
-        yard.walk(COLLEAGUE)
-        expect(page.locator(".tile footer")).to_contain_text("Colleague")
+        with expecting_caption(page, "Colleague"):
+            yard.walk(COLLEAGUE)
         assert senders() == {ids["Yard"]}
 
 

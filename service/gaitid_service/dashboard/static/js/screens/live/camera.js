@@ -9,15 +9,15 @@ const LAG_SECONDS = 0.15; // frames come in bursts, so the picture runs this far
 const STALE_SECONDS = 4;
 const FPS = 30;
 
-/** One sensor's live picture. `labelOf` names a body, and `onBodies` hears of each frame's bodies. */
+/** One sensor's live picture. `labelOf` names a body, and `onLabels` hears of those in each picture. */
 export class Camera {
   #reel = new Reel();
   #newest = 0;
   #playhead = 0;
   #waited = 0;
 
-  constructor(sensor, signal, { labelOf, onBodies }) {
-    Object.assign(this, { id: sensor.id, stage: new Stage(sensor.name, signal), labelOf, onBodies });
+  constructor(sensor, signal, { labelOf, onLabels }) {
+    Object.assign(this, { id: sensor.id, stage: new Stage(sensor.name, signal), labelOf, onLabels });
   }
 
   receive({ time, floor, bodies }) {
@@ -25,7 +25,6 @@ export class Camera {
     this.#reel.add(bodies.map((body) => ({ ...body, time, floor })));
     this.#reel.keep(time);
     [this.#newest, this.#waited] = [time, 0];
-    this.onBodies?.(bodies);
   }
 
   restart() {
@@ -36,12 +35,13 @@ export class Camera {
     this.#waited += Math.min(elapsed, 0.25); // a hidden tab's pause is not the sensor's silence
     const fault = this.#fault(linked);
     this.stage.cover(fault);
-    if (fault) this.onBodies?.(null);
     const drift = this.#newest + this.#waited - LAG_SECONDS - (this.#playhead + elapsed);
     this.#playhead += elapsed + (Math.abs(drift) > 0.5 ? drift : 0.05 * drift);
     const time = Math.min(this.#newest, Math.floor(this.#playhead * FPS) / FPS);
     const walkers = fault ? [] : this.#reel.walkersAt(time);
-    this.stage.draw(walkers.map((walker) => ({ ...walker, label: this.labelOf(walker.body) })));
+    const labels = walkers.map(({ body }) => this.labelOf(body));
+    this.stage.draw(walkers.map((walker, index) => ({ ...walker, label: labels[index] })));
+    this.onLabels?.(fault ? null : labels);
   }
 
   #fault(linked) {

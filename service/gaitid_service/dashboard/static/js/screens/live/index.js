@@ -17,8 +17,8 @@ import { sightingFeed } from "./feed.js";
 function liveTile(sensor, signal) {
   const caption = captions();
   const health = h("span.row.tight.health");
-  const onBodies = (bodies) => caption.show(bodies?.map((body) => ({ ...verdict(body), detail: "" })));
-  const camera = new Camera(sensor, signal, { labelOf: verdict, onBodies });
+  const onLabels = (labels) => caption.show(labels?.map((label) => ({ ...label, detail: "" })));
+  const camera = new Camera(sensor, signal, { labelOf: verdict, onLabels });
   const showHealth = () => {
     const current = sensors.get(sensor.id) ?? sensor;
     const rate =
