@@ -10,7 +10,7 @@ from gaitid_sensors.agent import Agent
 from gaitid_sensors.files import write_csv
 from gaitid_sensors.simulator import walk
 
-_HISTORY_HOURS_AGO = (26.2, 5.4, 2.1, 0.3)
+_HISTORY_HOURS_AGO = (26.2, 21.7, 5.4, 2.1, 0.3)
 _SCENES_EACH_TIME = 3
 _NIGHTS = {"days": [0, 1, 2, 3, 4], "start": "19:00", "end": "07:00"}
 
@@ -52,6 +52,7 @@ def _add_door_rules(client: Client) -> None:
         tags=["contractor"],
         sensor_ids=lab,
         hours=[_NIGHTS],
+        enabled=False,
     )
 
 
