@@ -28,12 +28,14 @@ def save(rows: list[Row], file: str) -> None:
     Path(file).write_text(text, encoding="utf-8")
 
 
-def best_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+def best_seconds(
+    work: Callable[[], object], repeats: int = 3, clock: Callable[[], float] = time.perf_counter
+) -> float:
     """The quickest of several runs, after one that warms caches."""
     work()
     timings = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         work()
-        timings.append(time.perf_counter() - start)
+        timings.append(clock() - start)
     return min(timings)

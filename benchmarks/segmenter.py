@@ -1,6 +1,7 @@
 """Frames to cycles and features on one core, beside the same in vectorised NumPy and SciPy."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -33,16 +34,16 @@ def _compare(name: str, recordings: Sequence[Skeletons]) -> Row:
     agreed = min(_agreement(recordings, kind) for kind in (CYCLE, GLIMPSE))
     if agreed < MIN_AGREEMENT:
         raise RuntimeError(f"the peer is not doing the same work: it gives {agreed:.0%} of our windows")
-    with threadpool_limits(1):
-        ours, peer = (
-            1e6
-            * best_seconds(lambda work=work: [work(each) for each in recordings], 5)
-            / sum(map(len, recordings))
-            for work in (segment, segmenter_peer.segment)
-        )
-    work = f"Frames to cycles and features, {len(recordings)} {name}, per frame"
+    ours, peer = (_per_frame(work, recordings) for work in (segment, segmenter_peer.segment))
+    work = f"Frames to cycles and features, {len(recordings)} {name}, CPU per frame"
     label = f"NumPy and SciPy (the same features for {agreed:.0%} of windows)"
     return Row(work, ours, "µs", label, peer, f"{TARGET}x", peer / ours >= TARGET)
+
+
+def _per_frame(work: Callable[[Skeletons], object], recordings: Sequence[Skeletons]) -> float:
+    with threadpool_limits(1):
+        seconds = best_seconds(lambda: [work(each) for each in recordings], 5, time.process_time)
+    return 1e6 * seconds / sum(map(len, recordings))
 
 
 def _agreement(recordings: Sequence[Skeletons], kind: float) -> float:

@@ -1,6 +1,7 @@
 import json
 import re
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from typer.testing import CliRunner
@@ -9,7 +10,9 @@ from gaitid.cli import app
 from gaitid.evaluation.closed_set import Confusion
 from gaitid.evaluation.report import to_html
 from gaitid_core.results import Method
+from tests.gait.scenes import one_cycle, simulated
 from tests.support.enrolling import add_person, enroll_walk
+from tests.support.recordings import ks20_bytes
 from tests.support.server import running_server
 
 
@@ -33,6 +36,25 @@ def test_tables_and_report_say_what_as_published_flatters(walks, tmp_path):
     assert re.search(r"one-context +\d+\.\d% \[\d+\.\d%\] +not applicable", output)
     assert "flatters" in output
     assert "flatters" in (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.slow
+def test_a_ks20_folder_gives_table_1_in_one_command(tmp_path):
+    views = {
+        "left_lateral": 0,
+        "left_diagonal": 30,
+        "frontal": 90,
+        "right_diagonal": 130,
+        "right_lateral": 180,
+    }
+    for person, (view, heading), take in product(range(1, 21), views.items(), (1, 2, 3)):
+        cycle = one_cycle(simulated(person, heading=heading, seed=heading + take))
+        (tmp_path / view).mkdir(exist_ok=True)
+        (tmp_path / view / f"gc{take}_body{person}.mat").write_bytes(ks20_bytes(cycle))
+    results = json.loads(evaluate(tmp_path, "--as-published", "--json").stdout)["results"]
+    assert len(results) == 14
+    sizes = {(one["cover"], one["probes"], one["gallery_cycles"]) for one in results}
+    assert sizes == {("full", 300, 299), ("sparse", 300, 297), ("single", 300, 288)}
 
 
 def test_the_report_is_self_contained_and_names_stay_text(evaluation):

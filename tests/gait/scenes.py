@@ -14,6 +14,11 @@ def simulated(person=0, **options):
     return walk(Walker.from_seed(person), **{"seconds": 4, **options})
 
 
+def one_cycle(truth):
+    times = truth.skeletons.times
+    return truth.skeletons[(times >= truth.step_times[1]) & (times <= truth.step_times[3])]
+
+
 def measured(skeletons):
     (found,) = segment(skeletons).values()
     return found

@@ -14,7 +14,15 @@ from gaitid_core.gait.layout import GAIT_FEATURES
 from gaitid_core.joints import SensorModel
 from gaitid_core.measuring import measure_cycle
 from gaitid_sensors.simulator import Mount, Walker
-from tests.gait.scenes import assert_only_true_cycles, measured, simulated, standing, with_metres, with_rows
+from tests.gait.scenes import (
+    assert_only_true_cycles,
+    measured,
+    one_cycle,
+    simulated,
+    standing,
+    with_metres,
+    with_rows,
+)
 
 CONDITIONS = {
     "30 fps": {},
@@ -89,11 +97,6 @@ def test_speed_is_the_same_from_a_fixed_and_a_panning_sensor():
     for skeletons in (fixed, panning):
         speeds = measured(skeletons).cycles.features[:, FEATURE_NAMES.index("speed")]
         assert speeds.mean() == pytest.approx(true_speed, rel=0.1)
-
-
-def one_cycle(truth):
-    times = truth.skeletons.times
-    return truth.skeletons[(times >= truth.step_times[1]) & (times <= truth.step_times[3])]
 
 
 @pytest.mark.parametrize("heading", [0, 90, 130])
