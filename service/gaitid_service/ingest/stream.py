@@ -74,7 +74,8 @@ class Stream:
 
     def handle(self, gallery: Gallery, budget: int) -> None:
         """Work through about `budget` bytes of the inbox."""
-        self.arrived_at = self.waiting_since
+        if not self.has_news:  # or else the frames that brought it are still waiting
+            self.arrived_at = self.waiting_since
         inbox, limit = self.inbox, self.handled_bytes + budget
         try:
             while inbox and self.handled_bytes < limit:

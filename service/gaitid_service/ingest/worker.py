@@ -17,12 +17,13 @@ from gaitid_service.live.publishing import publish_frame
 from gaitid_service.storage.database import DATABASE_OUTAGES, outage_cause
 
 MAX_OPEN_PASSES = 300  # for one sensor, over all its connections to this replica
-_TICK_SECONDS = 0.02
+_TICK_SECONDS = 0.01
 _LIVE_BYTES = 16 * 1024  # a stream with more than this waiting has a backlog
 _BACKLOG_SECONDS = 0.015  # what all backlogs together get of a tick
 _TURN_BYTES = 64 * 1024
 _STORE_SECONDS = 1.0
-_COMMIT_SECONDS = 0.25  # between commits that hold nothing urgent
+# A commit costs as much as a hundred frames. These are the least times from one to the next.
+_NEWS_SECONDS, _ROUTINE_SECONDS = 0.035, 0.25
 _DRAIN_SECONDS = 5.0
 _FAULT = Refusal(detail="the service failed to handle the frames; its log has the cause", retry=True)
 _CROWDED = Refusal(detail=f"a sensor may have at most {MAX_OPEN_PASSES} tracks in view", retry=False)
@@ -105,14 +106,16 @@ class IngestWorker:
 
     def _commit_what_is_due(self) -> None:
         now = time.monotonic()
-        urgent, aged, leaving = [], [], []
+        urgent, news, aged, leaving = [], [], [], []
         for stream in self._streams:
             unstored = stream.handled_bytes - stream.stored_bytes
             if stream.refusal or stream.ended or (stream.detached and not (stream.inbox or stream.ending)):
                 leaving.append(stream)
                 urgent.append(stream)
-            elif stream.has_news or unstored >= _TURN_BYTES:
+            elif unstored >= _TURN_BYTES:
                 urgent.append(stream)
+            elif stream.has_news:
+                news.append(stream)
             # One that only waits for its turn is stored too, which shows that it is still attended.
             elif (unstored or stream.inbox) and now - stream.stored_at >= _STORE_SECONDS:
                 aged.append(stream)
@@ -121,9 +124,10 @@ class IngestWorker:
                 and now - stream.acknowledged_at >= _STORE_SECONDS
             ):
                 self._acknowledge(stream)
-        if urgent or (aged and now - self._committed_at >= _COMMIT_SECONDS):
+        waited = now - self._committed_at
+        if urgent or (news and waited >= _NEWS_SECONDS) or (aged and waited >= _ROUTINE_SECONDS):
             self._committed_at = now
-            self._commit([(stream, stream.writes()) for stream in urgent + aged])
+            self._commit([(stream, stream.writes()) for stream in urgent + news + aged])
         for stream in leaving:
             self._drop(stream, stream.refusal)
 
