@@ -73,6 +73,7 @@ class Frames:
         self.feet, self.bend = ankles[:, 0] - ankles[:, 1], (2 * knees - hips - ankles).sum(axis=1)
         self.apart, self.trunk = np.sqrt(_dot(self.feet, self.feet)), (shoulders - ankles).sum(axis=1)
         self.breadth = np.diff(shoulders + hips, axis=1)[:, 0]
+        self.sides = self.breadth + limits.KNEE_SAY * np.diff(knees, axis=1)[:, 0]
 
     def peaks(self) -> np.ndarray:
         times = self.times
@@ -147,7 +148,7 @@ def _poses(frames: Frames, moments: np.ndarray, forward: np.ndarray, up: np.ndar
     before = np.clip(np.searchsorted(times, moments, "right") - 1, 0, len(times) - 2)
     share = np.clip((moments - times[before]) / (times[before + 1] - times[before]), 0, 1).astype("f4")
     both = np.stack([before, before + 1])
-    width = (frames.breadth[both] @ right[..., None])[..., 0]
+    width = (frames.sides[both] @ right[..., None])[..., 0]
     swapped = width < -np.copysign(limits.CLEAR_WIDTH, width[0].sum(axis=1, keepdims=True))
     centred = frames.joints - frames.joints[:, :1]
     early, late = np.concatenate([centred, centred[:, a.TWIN]]).take(both + len(times) * swapped, axis=0)

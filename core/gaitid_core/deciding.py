@@ -4,15 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from gaitid_core.results import Candidate, Decision
+from gaitid_core.results import DEFAULT_STRANGER_RATE, Candidate, Decision
 
-# A stranger's log likelihood ratio against one person passes x with a chance of at most exp(-x), and
-# in measurements about exp(-x - TAIL_MARGIN).
-TAIL_MARGIN = 2.0
 RUNNER_UP_MARGIN = 2.5  # by which the best must lead: naming one colleague as another is the worst error
 HOLD_MARGIN = 1.5  # a name once given is kept until its score falls this far short
 MIN_SECONDS = 0.9  # of walking, before anyone is named or called unknown
 UNKNOWN_ODDS = 0.05  # that the walker is anyone enrolled, from even odds
+MEASURED_PEOPLE, MEASURED_SLOPE = 80, 0.7
+SPOILED = 0.02  # the share of passes that are tracked too badly to say anything about who walked
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +33,17 @@ def nearest(candidates: Sequence[Candidate]) -> Verdict:
     )
 
 
+def crowding(enrolled: int, stranger_rate: float = DEFAULT_STRANGER_RATE) -> float:
+    """How far the bar rises with more people for a stranger to resemble, or with fewer strangers allowed.
+
+    Strangers' scores thin out faster than exp(-score), but up to twice as fast. Where nothing was
+    measured, the safer of the two is assumed.
+    """
+    people, strictness = math.log(max(enrolled, 1)), math.log(DEFAULT_STRANGER_RATE / stranger_rate)
+    unmeasured = max(people - math.log(MEASURED_PEOPLE), 0.0)
+    return MEASURED_SLOPE * (people - unmeasured) + unmeasured + max(strictness, strictness / 2)
+
+
 def weigh(
     candidates: Sequence[Candidate],
     enrolled: int,
@@ -42,13 +52,11 @@ def weigh(
     held: str | None = None,
 ) -> Verdict:
     """Decide on log likelihood ratios. `held` is the name that the walker bears already, if any."""
-    threshold = math.log(max(enrolled, 1) / stranger_rate) - TAIL_MARGIN
     if not candidates:
-        nobody = enrolled == 0 and seconds >= MIN_SECONDS
-        return Verdict(
-            Decision.UNKNOWN if nobody else Decision.INSUFFICIENT, None, 0.0, (), threshold, -math.inf
-        )
+        decision = Decision.UNKNOWN if enrolled == 0 and seconds >= MIN_SECONDS else Decision.INSUFFICIENT
+        return Verdict(decision, None, 0.0, (), None, -math.inf)
     best = candidates[0]
+    threshold = best.bar + crowding(enrolled, stranger_rate)
     # Before the evidence, the walker is a stranger or any one of the enrolled at even odds.
     odds = [math.exp(min(candidate.score, 500.0)) / enrolled for candidate in candidates[:10]]
     lead = best.score - candidates[1].score if len(candidates) > 1 else math.inf

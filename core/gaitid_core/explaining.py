@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gaitid_core.bayes.kernels.scoring import CONTEXT, STRIDES, TEMPLATE, WEIGHT
-from gaitid_core.bayes.kernels.shapes import VIEW
+from gaitid_core.bayes.blocks import Block
+from gaitid_core.bayes.kernels.scoring import TEMPLATE, WEIGHT
+from gaitid_core.bayes.kernels.shapes import CONTEXT, GLIMPSES, STRIDES, VIEW
 from gaitid_core.bayes.samples import PART
 from gaitid_core.bayes.statistics import GLIMPSE, STRIDE, Key
-from gaitid_core.bayes.templates import Block, probe_of
+from gaitid_core.bayes.templates import probe_of
 from gaitid_core.contexts import Context
 from gaitid_core.gait import anatomy as a
 from gaitid_core.gait.layout import FEATURES, GAIT_FEATURES, Feature
@@ -72,16 +73,17 @@ def explain(gallery: Gallery, person_id: str, walk: Walk) -> Explanation | None:
     member, probe = gallery.member(person_id), probe_of(walk, gallery.centring)
     if member is None:
         return None
-    block = Block([member.templates], gallery.model.spaces, probe.lean)
+    block = Block([member.templates], gallery.model.spaces, gallery.centring, probe.lean)
     pairs, facts = block.pairs(probe, block.everyone), member.templates.facts
     if not len(pairs):
         return None
     shares = np.bincount(pairs[:, TEMPLATE].astype(int), pairs[:, WEIGHT]) / pairs[:, WEIGHT].sum()
-    context, template = int(probe.counts[:, 1].argmax()), int(shares.argmax())
+    row, template = probe.facts[:, GLIMPSES].argmax(), shares.argmax()
+    context = probe.facts[row, CONTEXT]
     # The template is shown as the probe's sensor and view would measure it.
     centre = gallery.centring.centres[probe.sensor, context].astype(np.float64)
-    observed, enrolled = centre + probe.summaries[context], centre + member.templates.summaries[template]
-    windows = [GLIMPSE, STRIDE] if probe.counts[context, 0] and facts[template, STRIDES] else [GLIMPSE]
+    observed, enrolled = centre + probe.summaries[row], centre + member.templates.summaries[template]
+    windows = [GLIMPSE, STRIDE] if probe.facts[row, STRIDES] and facts[template, STRIDES] else [GLIMPSE]
     compared = sorted(
         (
             comparison
@@ -98,7 +100,7 @@ def explain(gallery: Gallery, person_id: str, walk: Walk) -> Explanation | None:
     return Explanation(
         tuple(one for one in compared if one.support > 0)[:LISTED],
         tuple(one for one in reversed(compared) if one.support <= 0)[:LISTED],
-        {Context(index): float(contexts[index]) for index in np.flatnonzero(contexts)},
+        {Context(index): share for index, share in enumerate(contexts.tolist()) if share},
     )
 
 

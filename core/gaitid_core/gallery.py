@@ -40,8 +40,11 @@ class Gallery:
         contexts = add_contexts(walk.contexts for walk in walks)
         return Member(templates_of(walks, self.centring), paper_samples(enrollments), contexts)
 
+    def _tier(self, members: dict[str, Member]) -> Tier:
+        return Tier(members, self.model, self.centring)
+
     def _settle(self, members: dict[str, Member]) -> None:
-        self._settled, self._recent = Tier(members, self.model), Tier({}, self.model)
+        self._settled, self._recent = self._tier(members), self._tier({})
         self._outdated: frozenset[str] = frozenset()  # in the settled tier, but changed or removed since
 
     def __len__(self) -> int:
@@ -70,7 +73,7 @@ class Gallery:
         if enrollments:
             recent[person_id] = self._member(by_person(enrollments)[person_id])
         if len(recent) + len(changed._outdated) <= MAX_RECENT_PEOPLE:
-            changed._recent = Tier(recent, self.model)
+            changed._recent = self._tier(recent)
         else:
             kept = {
                 person: one

@@ -10,6 +10,8 @@ from typing import Any, TypeVar, cast
 import numba
 from platformdirs import user_cache_path
 
+from gaitid_core.errors import GaitidError
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Every fast-math flag except those that assume there is no NaN or infinity.
@@ -25,7 +27,14 @@ def _cache_folder(package: Path) -> str:
     sources += [Path(__file__).parent / f"{name}.py" for name in _SHARED]
     digest = hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:16]
     root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("gaitid")
-    return str(Path(root) / f"kernels-{digest}")
+    folder = Path(root) / f"kernels-{digest}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise GaitidError(
+            f"compiled kernels cannot be kept ({error}): set NUMBA_CACHE_DIR to a writable folder"
+        ) from error
+    return str(folder)
 
 
 def kernel(function: Function) -> Function:

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from gaitid_core import paper
-from gaitid_core.bayes import templates
+from gaitid_core.bayes import warming
 from gaitid_core.errors import NoWalking, SeveralWalkers
 from gaitid_core.gait.marks import HOP, KIND
 from gaitid_core.gait.precut import precut_cycle
@@ -63,5 +63,5 @@ def measure_cycle(skeletons: Skeletons) -> Walk:
 def warm_up() -> None:
     """Compile the kernels, or load them from the cache."""
     segment(Skeletons.from_metres([0.0], np.ones((1, JOINT_COUNT, 3))))
-    templates.warm_up()
+    warming.warm_up()
     paper.warm_up()

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaitid_core.arrays import pack, under, unpack, within
+from gaitid_core.bayes.blocks import Block
 from gaitid_core.bayes.centring import Centring, centring, locate
 from gaitid_core.bayes.fitting import fit_site
 from gaitid_core.bayes.kernels.scoring import HOW, fuse
@@ -19,7 +20,7 @@ from gaitid_core.bayes.kernels.shapes import NEAR
 from gaitid_core.bayes.samples import tabulate
 from gaitid_core.bayes.spaces import Spaces
 from gaitid_core.bayes.statistics import Statistics, layer_from_arrays, layer_to_arrays
-from gaitid_core.bayes.templates import Block, Templates, probe_of, templates_of
+from gaitid_core.bayes.templates import Templates, probe_of, templates_of
 from gaitid_core.paper import PaperModel, PaperSample, fit_paper
 from gaitid_core.walks import FEATURE_VERSION, Enrollment, Walk
 
@@ -46,6 +47,11 @@ class Model:
             PaperModel.shipped(),
         )
 
+    def prior_bytes(self) -> bytes:
+        """What `shipped` reads."""
+        arrays = under("layer", layer_to_arrays(self.statistics.prior)) | {"calibration": self.calibration}
+        return pack(arrays, PRIOR_VERSION, compressed=True)
+
     @staticmethod
     def from_bytes(data: bytes) -> "Model":
         arrays, prior = unpack(data, _model_version(), "model"), Model.shipped()
@@ -69,11 +75,11 @@ class Model:
         return centring(self.statistics, locate(tabulate(enrollments)))
 
     def likeness(self, walk: Walk, templates: Templates, middle: Centring) -> float | None:
-        """The log likelihood ratio that the walker is the templates' person; None if their views are too unlike."""
+        """The log likelihood ratio that the walker is the templates' person, if their views are alike."""
         probe = probe_of(walk, middle)
-        block = Block([templates], self.spaces, probe.lean)
+        block = Block([templates], self.spaces, middle, probe.lean)
         pairs = block.pairs(probe, block.everyone)
-        return float(fuse(pairs, 1, self.calibration)[0]) if (pairs[:, HOW] <= NEAR).any() else None
+        return float(fuse(pairs, 1, self.calibration)[0][0]) if (pairs[:, HOW] <= NEAR).any() else None
 
 
 @cache
@@ -120,7 +126,8 @@ def _sample(people: Mapping[str, list[Enrollment]]) -> dict[str, list[Enrollment
 
 def _outliers(walks: list[Enrollment], prior: Model, middle: Centring) -> list[str]:
     """Drop the walk least like the rest until they agree. Of two that disagree, neither can be trusted."""
-    walks, dropped = list(walks), []
+    walks = list(walks)
+    dropped: list[str] = []
     while len(walks) > 1:
         scores = [
             prior.likeness(

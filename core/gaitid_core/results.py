@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from gaitid_core.contexts import Context
 
@@ -25,10 +26,12 @@ DEFAULT_STRANGER_RATE = 0.01
 MAX_CANDIDATES = 10
 
 
-@dataclass(frozen=True, slots=True)
-class Candidate:
+class Candidate(NamedTuple):
     person_id: str
     score: float  # finite; higher is better
+    bar: float = (
+        0.0  # the score that would name them, were they alone in the gallery and the settings default
+    )
 
 
 @dataclass(frozen=True, slots=True)

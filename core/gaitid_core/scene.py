@@ -174,7 +174,7 @@ def identify(
     *,
     history: bool = False,
 ) -> list[Track]:
-    """Each pass in a recording as it ended or, with `history`, every update as a live stream would have it."""
+    """Each pass in a recording as it ended or, with `history`, every update that a stream would give."""
     scene = Scene(method, stranger_rate)
     looks = [
         look for track in skeletons.by_track().values() for look in scene._follow(track, gallery, math.inf)

@@ -70,7 +70,7 @@ class Skeletons:
             raise InvalidSkeletons(f"positions of shape {metres.shape} are not {sensor_model} skeletons")
         if seconds.shape != metres.shape[:1]:
             raise InvalidSkeletons(f"{seconds.size} times were given for {len(metres)} skeletons")
-        present = (np.abs(metres) < MAX_METRES).all(axis=2) & metres.any(axis=2)
+        present = np.asarray((np.abs(metres) < MAX_METRES).all(axis=2) & metres.any(axis=2))
         rows = np.zeros(len(metres), ROW)
         rows["time"] = seconds
         rows["joints"][:, : metres.shape[1]] = np.rint(np.where(present[..., None], metres, 0.0) * 1000)

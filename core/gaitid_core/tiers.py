@@ -4,16 +4,18 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
-
-from gaitid_core.bayes.kernels.scoring import fuse
-from gaitid_core.bayes.templates import Block, Probe, Templates
+from gaitid_core.bayes.blocks import Block
+from gaitid_core.bayes.centring import Centring
+from gaitid_core.bayes.kernels.scoring import best, fuse
+from gaitid_core.bayes.shortlist import Shortlist
+from gaitid_core.bayes.templates import Probe, Templates
 from gaitid_core.contexts import Context
 from gaitid_core.model import Model
 from gaitid_core.paper import PaperIndex, PaperSample
 from gaitid_core.results import Candidate, Method
 from gaitid_core.walks import Walk
+
+MAX_EXHAUSTIVE = 100  # people, besides those wanted: for more, a scan is quicker than scoring all
 
 
 class Member(NamedTuple):
@@ -23,15 +25,17 @@ class Member(NamedTuple):
 
 
 class Tier:
-    def __init__(self, members: Mapping[str, Member], model: Model) -> None:
-        self.members, self._model, self._ids = members, model, list(members)
+    def __init__(self, members: Mapping[str, Member], model: Model, centring: Centring) -> None:
+        self.members, self._model, self._centring, self._ids = members, model, centring, list(members)
         self._whole = self._block(lean=False)
 
-    def _block(self, lean: bool) -> Block:
-        return Block([member.templates for member in self.members.values()], self._model.spaces, lean)
+    def _block(self, lean: bool) -> tuple[Block, Shortlist]:
+        people = [member.templates for member in self.members.values()]
+        block = Block(people, self._model.spaces, self._centring, lean)
+        return block, Shortlist(block, self._model.calibration)
 
     @cached_property
-    def _lean(self) -> Block:
+    def _lean(self) -> tuple[Block, Shortlist]:
         return self._block(lean=True)
 
     @cached_property
@@ -41,23 +45,18 @@ class Tier:
         )
 
     def rank(self, probe: Probe, limit: int) -> list[Candidate]:
-        block = self._lean if probe.lean else self._whole
-        people = block.everyone
-        scores = fuse(block.pairs(probe, people), len(people), self._model.calibration)
-        return [Candidate(self._ids[people[place]], score) for place, score in _best(scores, limit)]
+        block, shortlist = self._lean if probe.lean else self._whole
+        people = shortlist.people(probe, limit) if len(self._ids) > MAX_EXHAUSTIVE + limit else block.everyone
+        scores, bars = fuse(block.pairs(probe, people), len(people), self._model.calibration)
+        top = best(scores, limit)
+        ids = map(self._ids.__getitem__, people[top].tolist())
+        return list(map(Candidate, ids, scores[top].tolist(), bars[top].tolist()))
 
     def rank_as_paper(self, walk: Walk, method: Method, limit: int) -> list[Candidate]:
         cycles = walk.cycles
         if not len(cycles):
             return []
         scores = self._paper.score(cycles, walk.sensor_model, method)
-        return [Candidate(self._paper.person_ids[place], score) for place, score in _best(scores, limit)]
-
-
-def _best(scores: NDArray[np.float64], limit: int) -> list[tuple[int, float]]:
-    places = (-scores).argsort(kind="stable")[:limit]
-    return [
-        (place, score)
-        for place, score in zip(places.tolist(), scores[places].tolist(), strict=True)
-        if score > -np.inf
-    ]
+        return [
+            Candidate(self._paper.person_ids[top], float(scores[top])) for top in best(scores, limit).tolist()
+        ]

@@ -75,7 +75,7 @@ class Walk:
         """Seconds of walking in each context. Glimpses tile the walk, whereas cycles overlap."""
         marks = self.marks[self.marks[:, KIND] == GLIMPSE]
         seconds = np.bincount(nearest_context(marks[:, HEADING]), marks[:, END_TIME] - marks[:, START])
-        return {Context(context): float(seconds[context]) for context in np.flatnonzero(seconds)}
+        return {Context(context): walked for context, walked in enumerate(seconds.tolist()) if walked}
 
     @property
     def seconds(self) -> float:

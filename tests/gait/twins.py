@@ -125,9 +125,9 @@ def heading(forward, up):
 def resample(times, frames, moments, forward, up):
     axes = np.array([forward, up, np.cross(forward, up)])
     own = (frames - frames[:, :1]) @ axes.T
-    width = (own[:, [a.SHOULDER_R, a.HIP_R], a.RIGHT] - own[:, [a.SHOULDER_L, a.HIP_L], a.RIGHT]).sum(axis=1)
+    width = (own[:, a.TWIN] - own)[:, [a.SHOULDER_L, a.HIP_L, a.KNEE_L], a.RIGHT] @ [1, 1, 2]
     mostly_right = width[np.clip(np.searchsorted(times, moments, "right") - 1, 0, len(times) - 2)].sum() >= 0
-    swapped = width < (-0.2 if mostly_right else 0.2)
+    swapped = width < (-0.3 if mostly_right else 0.3)
     own[swapped] = own[swapped][:, a.TWIN]
     return np.apply_along_axis(lambda signal: np.interp(moments, times, signal), 0, own)
 

@@ -10,33 +10,39 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from gaitid_core.bayes.kernels.shapes import CONTEXTS, SUMMARY, VIEW, VIEWS
-from gaitid_core.bayes.samples import PART, SIZE, Samples, group_means
-from gaitid_core.bayes.statistics import SENSORS, Doubles, Estimate, Key, Layer, Statistics
-from gaitid_core.contexts import CONTEXT_HEADINGS, angle_between
-
-CLIP = 1.75  # robust standard deviations
-MAD_TO_DEVIATION = 1.4826
-LUCK = 0.5  # the share of a feature's variance that stays in one person's mean
-# How unlike two contexts look to the tracker, which fits someone walking away as if they faced it.
-_SIDEWAYS = np.abs(np.cos(np.radians(CONTEXT_HEADINGS)))
-_UNLIKE = (
-    10 * np.abs(_SIDEWAYS[:, None] - _SIDEWAYS)
-    + angle_between(CONTEXT_HEADINGS[:, None], CONTEXT_HEADINGS) / 100
+from gaitid_core.bayes.kernels.shapes import (
+    ABSORBED,
+    CONTEXTS,
+    DOUBTS,
+    FEW,
+    FOLLOWED,
+    LEFT,
+    SUMMARY,
+    UNLIKENESS,
+    UNTAUGHT,
+    VIEW,
+    VIEWS,
 )
+from gaitid_core.bayes.samples import PART, Samples, group_means
+from gaitid_core.bayes.statistics import CLIP, GLIMPSE, SENSORS, Doubles, Estimate, Key, Layer, Statistics
+
+MAD_TO_DEVIATION = 1.4826
+FEW_PEOPLE, MANY_PEOPLE = 5.0, 20.0
+CHANCE = 0.85  # an oddity that the luck of who is enrolled seldom passes
+MIN_PEOPLE = 0.7  # one person, seen for a few seconds
 
 
 @dataclass(frozen=True, eq=False)
 class Centring:
     centres: NDArray[np.float32]  # (sensor, context, summary)
     limits: NDArray[np.float32]
+    doubts: Doubles  # (sensor, context, doubt)
 
     def deviations(self, samples: Samples) -> NDArray[np.float32]:
         """Centred and clipped as `summarise` does it, with nothing for absent hands and feet."""
         place = samples.sensor, samples.context, PART[samples.window]
-        return np.nan_to_num(
-            (samples.values - self.centres[place]).clip(-self.limits[place], self.limits[place])
-        )
+        clipped = (samples.values - self.centres[place]).clip(-self.limits[place], self.limits[place])
+        return np.asarray(np.nan_to_num(clipped))
 
 
 def locate(tables: Iterable[Samples]) -> dict[Key, Estimate]:
@@ -74,24 +80,31 @@ def _middle(values: NDArray[np.float32], people: int) -> NDArray[np.float32]:
 def _weight(samples: Samples) -> float:
     """People, each counted in part if seen for only a window or two."""
     sizes = np.unique(samples.person, return_counts=True)[1]
-    return float((sizes / (sizes + 1.0)).sum())
+    return float((sizes / (sizes + 2.0)).sum())
 
 
 def centring(statistics: Statistics, site: Layer) -> Centring:
     centres = np.zeros((len(SENSORS), CONTEXTS, SUMMARY), np.float32)
-    limits = np.zeros_like(centres)
+    limits, doubts = np.zeros_like(centres), np.zeros((len(SENSORS), CONTEXTS, DOUBTS))
     for sensor in range(len(SENSORS)):
-        for window in SIZE:
-            spreads = np.array(
-                [statistics.blended(Key("spread", window, sensor, view)) for view in range(VIEWS)]
-            )[VIEW]
-            keys = [Key("centre", window, sensor, context) for context in range(CONTEXTS)]
-            expected = np.array([_prior_centre(statistics.prior, key) for key in keys])
-            centres[sensor, :, PART[window]] = expected + _shifts(
-                expected, spreads, [site.get(key) for key in keys]
-            )
-            limits[sensor, :, PART[window]] = CLIP * np.sqrt(spreads)
-    return Centring(centres, limits)
+        observed, people = np.zeros((CONTEXTS, SUMMARY)), np.zeros(CONTEXTS)
+        for window, part in PART.items():
+            spreads = [statistics.blended(Key("spread", window, sensor, view)) for view in range(VIEWS)]
+            limits[sensor, :, part] = CLIP * np.sqrt(spreads)[VIEW]
+            for context in range(CONTEXTS):
+                key = Key("centre", window, sensor, context)
+                centres[sensor, context, part] = expected = _prior_centre(statistics.prior, key)
+                if seen := site.get(key):
+                    observed[context, part] = np.nan_to_num(seen.value - expected)
+                    people[context] = max(people[context], seen.people)
+        keys = [Key("centre", GLIMPSE, sensor, context) for context in range(CONTEXTS)]
+        before = np.array([statistics.prior[key].people if key in statistics.prior else 0.0 for key in keys])
+        if people.any():
+            shifts, doubts[sensor] = _follow(statistics, sensor, observed, people, before)
+            centres[sensor] += shifts
+        doubts[sensor, :, FEW] = FEW_PEOPLE / (FEW_PEOPLE + people + before)
+        doubts[sensor, :, UNTAUGHT] = MANY_PEOPLE / before.clip(MANY_PEOPLE)
+    return Centring(centres, limits, doubts)
 
 
 def _prior_centre(prior: Layer, key: Key) -> Doubles:
@@ -99,7 +112,7 @@ def _prior_centre(prior: Layer, key: Key) -> Doubles:
     known = [(other, estimate) for other, estimate in prior.items() if other[:2] == key[:2]]
     weights = [
         min(estimate.people, 20.0)
-        * np.exp(-_UNLIKE[key.place, other.place])
+        * np.exp(-UNLIKENESS[key.place, other.place])
         * (1 if other.sensor == key.sensor else 1e-9)
         * (5 if other == key else 1)
         for other, estimate in known
@@ -107,22 +120,32 @@ def _prior_centre(prior: Layer, key: Key) -> Doubles:
     return np.asarray(np.average([estimate.value for _, estimate in known], axis=0, weights=weights))
 
 
-def _shifts(expected: Doubles, spreads: Doubles, seen: list[Estimate | None]) -> Doubles:
-    people = np.array([estimate.people if estimate else 0.0 for estimate in seen])
-    if not people.any():
-        return np.zeros_like(expected)
-    observed = np.array(
-        [estimate.value if estimate else centre for estimate, centre in zip(seen, expected, strict=True)]
-    )
-    shifts = np.nan_to_num(observed - expected)
-    shared = np.average(shifts, axis=0, weights=people)
-    shared = shared * _believed(shared, spreads[people.argmax()], people.max())
-    own = shifts - shared
-    return (
-        shared + own * np.array([_believed(*row) for row in zip(own, spreads, people, strict=True)])[:, None]
-    )
+def _follow(
+    statistics: Statistics, sensor: int, observed: Doubles, people: Doubles, before: Doubles
+) -> tuple[Doubles, Doubles]:
+    """How far each centre moves, by a shift that all contexts share and one of its own, and its doubts."""
 
+    def oddity(shift: Doubles, context: int) -> float:
+        return max(
+            statistics.oddity(shift[part], window, sensor, int(VIEW[context]))
+            for window, part in PART.items()
+        )
 
-def _believed(shift: Doubles, spread: Doubles, people: float) -> float:
-    """The share of a shift that is the site's own and not the luck of who is enrolled (James and Stein)."""
-    return float(max(0.0, 1.0 - LUCK / (people * np.mean(shift**2 / spread) + 1e-9)))
+    def belief(surprise: float) -> float:
+        return 1.0 - (CHANCE / max(surprise, CHANCE)) ** 3
+
+    # A room that is unlike the prior's in the contexts that tell is taken to be so in all of them.
+    seen, telling = np.flatnonzero(people).tolist(), people**2 * (before + 1e-6)
+    surprises = [people[context] * oddity(observed[context], context) for context in seen]
+    unlike = belief(float(np.average(surprises, weights=telling[seen]))) if before[seen].any() else 1.0
+    shared = np.average(observed, axis=0, weights=people) * unlike * min(1.0, people.max() / MIN_PEOPLE)
+    shifts, doubts = np.tile(shared, (CONTEXTS, 1)), np.zeros((CONTEXTS, DOUBTS))
+    for context in seen:
+        own = observed[context] - shared
+        believed = max(unlike, belief(people[context] * oddity(own, context))) if before[context] else 1.0
+        shifts[context] += own * believed * min(1.0, people[context] / MIN_PEOPLE)
+        left = oddity(observed[context] - shifts[context], context)
+        doubts[context, LEFT] = min(left * min(people[context], 1.0), 1.0)
+    followed = ((observed * shifts).sum(axis=1) / ((observed**2).sum(axis=1) + 1e-12)).clip(0, 1)
+    doubts[:, FOLLOWED], doubts[:, ABSORBED] = followed, followed / people.clip(1)
+    return shifts, doubts

@@ -15,7 +15,7 @@ from gaitid_core.walks import Enrollment
 Floats = NDArray[np.float32]
 SYMMETRIC_VIEWS = VIEW[[Context.FRONTAL, Context.RECEDING]]
 WINDOWS_PER_PERSON = 40  # that count as one person's evidence of noise
-VISIT_SHARE = 0.3  # of the noise that is taken from whole walks: a walk's windows err together
+VISIT_SHARE = 0.6  # of the noise that is taken from whole walks: a walk's windows err together
 
 
 def fit_site(prior: Layer, enrollments: Sequence[Enrollment]) -> Layer:

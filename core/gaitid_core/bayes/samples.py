@@ -7,10 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from gaitid_core.bayes.kernels.shapes import IS_MIRRORED
+from gaitid_core.bayes.kernels.shapes import IS_MIRRORED, sector_of
 from gaitid_core.bayes.kernels.summarising import ABSENT_BONE
 from gaitid_core.bayes.statistics import GLIMPSE, SENSORS, STRIDE
-from gaitid_core.contexts import nearest_context
 from gaitid_core.gait import marks
 from gaitid_core.gait.layout import (
     BODY_FEATURES,
@@ -58,7 +57,7 @@ def tabulate(enrollments: Sequence[Enrollment], numbers: dict[str, int] | None =
         joined = Walk.join([enrollment.walk for enrollment in chosen])
         walk = np.repeat(np.arange(len(chosen)), [len(enrollment.walk) for enrollment in chosen])
         person = np.array([numbers.setdefault(one.person_id, len(numbers)) for one in chosen])[walk]
-        context = nearest_context(joined.marks[:, marks.HEADING])
+        context = sector_of(joined.marks[:, marks.HEADING])
         for window, size in SIZE.items():
             rows = (joined.marks[:, marks.KIND] == marks.GLIMPSE) == (window == GLIMPSE)
             values = joined.features[rows, :size]

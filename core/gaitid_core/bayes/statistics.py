@@ -7,11 +7,15 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gaitid_core.bayes.kernels.shapes import UNLIKENESS, VIEW, VIEWS
+from gaitid_core.gait.layout import IS_EXTREMITY
 from gaitid_core.joints import SensorModel
 
 Doubles = NDArray[np.float64]
 SENSORS = tuple(SensorModel)
 STRIDE, GLIMPSE = "stride", "glimpse"
+CLIP = 1.75  # robust standard deviations, at which features are cut off
+TYPICAL_NOISE = 0.4  # the share of one window's that is left in a walk's mean
 
 
 class Key(NamedTuple):
@@ -27,6 +31,9 @@ class Estimate(NamedTuple):
     value: NDArray[Any]
     people: float  # the weight of evidence behind it
 
+    def weight(self, strength: float) -> float:
+        return self.people / (self.people + strength)
+
 
 Layer = Mapping[Key, Estimate]
 
@@ -39,20 +46,39 @@ STRENGTH = {
     "far": (20, 20),
     "changed": (1, 1),
 }
+VARIETY_STRENGTH = (3, 10)  # how much people differ overall is learned sooner than in what ways
+_FIRST_CONTEXT = [VIEW.tolist().index(view) for view in range(VIEWS)]
+_LIKENESS = np.exp(-UNLIKENESS[np.ix_(_FIRST_CONTEXT, _FIRST_CONTEXT)] / 5)
 
 
 @dataclass(frozen=True, eq=False)
 class Statistics:
     prior: Layer
     site: Layer = field(default_factory=dict)
+    _yardsticks: dict[Key, tuple[Doubles, Doubles]] = field(default_factory=dict, init=False, repr=False)
 
     def blended(self, key: Key) -> Doubles:
         """Start from all views and sensors pooled, move to the prior's own figure, then to the site's."""
         value = self._pooled(key)
-        for layer, strength in zip((self.prior, self.site), STRENGTH[key.quantity], strict=True):
+        for depth, layer in enumerate((self.prior, self.site)):
             if own := layer.get(key):
-                value = value + (own.value - value) * (own.people / (own.people + strength))
+                if key.quantity == "between":
+                    ratio = np.mean((np.diag(own.value) / np.diag(value))[~IS_EXTREMITY[: len(value)]]) + 1e-3
+                    value = value * ratio ** own.weight(VARIETY_STRENGTH[depth])
+                value = value + (own.value - value) * own.weight(STRENGTH[key.quantity][depth])
         return value
+
+    def oddity(self, shift: Doubles, window: str, sensor: int, view: int) -> float:
+        """A shift's mean square, in units of how the prior's people differ. Rooms differ in other ways."""
+        key = Key("spread", window, sensor, view)
+        if key not in self._yardsticks:
+            prior = Statistics(self.prior)
+            between, within = (prior.blended(key._replace(quantity=name)) for name in ("between", "within"))
+            total = shrunk(between + TYPICAL_NOISE * within, 0.15)
+            self._yardsticks[key] = CLIP * np.sqrt(prior.blended(key)), np.linalg.inv(total).astype(float)
+        limits, precision = self._yardsticks[key]
+        clipped = shift.clip(-limits, limits)
+        return float(clipped @ precision @ clipped) / max(int(np.count_nonzero(shift)), 1)
 
     def _pooled(self, key: Key) -> Doubles:
         if key.quantity == "far":
@@ -64,10 +90,17 @@ class Statistics:
         if not alike:
             return self.blended(key._replace(quantity="within"))
         weights = [
-            estimate.people**0.5 * (2 if other.sensor == key.sensor else 1) for other, estimate in alike
+            estimate.people**0.5
+            * (2 if other.sensor == key.sensor else 1)
+            * _LIKENESS[key.place, other.place]
+            for other, estimate in alike
         ]
         total = sum(weight * estimate.value for weight, (_, estimate) in zip(weights, alike, strict=True))
         return np.asarray(total, dtype=np.float64) / sum(weights)
+
+
+def shrunk(covariance: Doubles, share: float) -> Doubles:
+    return (1 - share) * covariance + share * np.diag(np.diag(covariance))
 
 
 def layer_to_arrays(layer: Layer) -> dict[str, NDArray[Any]]:

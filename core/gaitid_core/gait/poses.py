@@ -12,20 +12,22 @@ from gaitid_core.gait.anatomy import (
     HIP_R,
     JOINTS,
     KNEE_L,
+    KNEE_R,
     PELVIS,
     RIGHT,
     TWIN,
     UP,
 )
 from gaitid_core.gait.travel import breadth
-from gaitid_core.gait.vectors import Doubles, Floats, Vector, cross, dot
+from gaitid_core.gait.vectors import Doubles, Floats, Vector, cross, dot, span
 from gaitid_core.jit import inline, kernel
 
 STEP_POSES = 16
 CYCLE_POSES = 2 * STEP_POSES
 COSINE = np.cos(2 * np.pi * np.arange(CYCLE_POSES) / CYCLE_POSES)
 CLEAR_LEAD = 0.5  # where the phase's cosine passes this, one foot must be well ahead
-CLEAR_WIDTH = 0.2  # metres, of shoulders and hips together
+KNEE_SAY = 2.0
+CLEAR_WIDTH = 0.3  # metres, of shoulders, hips and knees together
 HIDDEN_STEP = 0.4  # of the length of those around it
 MIN_STRIDE_AMPLITUDE = 0.13
 MIN_RHYTHM = 0.6  # share of the feet's motion that one sine wave must explain
@@ -110,7 +112,8 @@ def lead(poses: Floats, pose: int) -> np.float32:
 @inline
 def _width(frames: Floats, frame: int, right: Vector) -> float:
     """Negative where the tracker has left and right the wrong way round."""
-    return dot(breadth(frames, frame), right)
+    # Knees count too: side-on, the tracker may cross the shoulders for seconds and keep the legs right.
+    return dot(breadth(frames, frame), right) + KNEE_SAY * dot(span(frames, frame, KNEE_L, KNEE_R), right)
 
 
 @kernel

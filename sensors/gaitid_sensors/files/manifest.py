@@ -16,12 +16,13 @@ class ManifestEntry:
     sensor: str | None = None
     split: str | None = None
     gait: str = "normal"
+    dataset: str | None = None
 
 
 def read_manifest(path: Path) -> list[ManifestEntry]:
     """Each file once, with its path resolved against the manifest's folder."""
     seen: dict[Path, tuple[int, ManifestEntry]] = {}
-    for row in read_table(path, ("file", "person"), ("walk", "sensor", "split", "gait")):
+    for row in read_table(path, ("file", "person"), ("walk", "sensor", "split", "gait", "dataset")):
         cells = row.cells
         if "\0" in cells["file"]:
             raise UnreadableFile(f"{path}: line {row.line}: {quoted(cells['file'])} is not a file name")
@@ -32,6 +33,7 @@ def read_manifest(path: Path) -> list[ManifestEntry]:
             sensor=cells.get("sensor") or None,
             split=cells.get("split", "").lower() or None,
             gait=cells.get("gait", "").lower() or "normal",
+            dataset=cells.get("dataset") or None,
         )
         line, first = seen.setdefault(entry.file, (row.line, entry))
         if first != entry:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from gaitid.cli import admin, demo, evaluate, files, operations, sensor
+from gaitid.cli import admin, demo, evaluate, files, operations, prior, sensor
 from gaitid_core.errors import GaitidError
 
 app = typer.Typer(
@@ -14,7 +14,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for module in (demo, admin, sensor, files, evaluate, operations):
+for module in (demo, admin, sensor, files, evaluate, prior, operations):
     app.add_typer(module.commands)
 
 

@@ -5,128 +5,155 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from gaitid_core.bayes.kernels.placing import Axes, Bytes, Floats, level, project
 from gaitid_core.bayes.kernels.shapes import (
     AXES,
     BODY,
     CHANGED,
     CODE,
-    CONTEXTS,
+    CONTEXT,
+    DOUBTS,
     EXPERTS,
+    FAMILY,
     FAR,
+    FEW,
     GAIT,
-    LEVEL_OF_COUNT,
+    GLIMPSES,
     OTHER_SENSOR,
     RELATION,
+    SENSOR,
+    SIZE,
     SPACES,
+    STRIDES,
 )
-from gaitid_core.gait.layout import BODY_FEATURES, GAIT_FEATURES
 from gaitid_core.jit import inline, kernel
 
-Floats = NDArray[np.float32]
 Doubles = NDArray[np.float64]
 Integers = NDArray[np.int64]
 
-# Columns of a template's facts. Its three spaces are numbered from FAMILY * SPACES.
-CONTEXT, SENSOR, FAMILY, STRIDES, GLIMPSES = range(5)
-# Columns of a pair: the experts' log likelihood ratios come first.
-WEIGHT, PERSON, HOW, HAS_GAIT, TEMPLATE = range(EXPERTS, EXPERTS + 5)
-# Columns of a calibration, after the experts' slopes.
-OFFSET, CHANGED_OFFSET = EXPERTS, EXPERTS + 1
+# Columns of a pair. The calibration weighs the first TERMS: the experts' log likelihood ratios, by how much
+# the strides MISS, how ODD they are for anyone, how WEAK the template is, ONE, and the centring's doubts.
+MISS, ODD, WEAK, ONE, FIRST_DOUBT = range(EXPERTS, EXPERTS + 5)
+TERMS = FIRST_DOUBT + DOUBTS
+MISFIT, WEIGHT, PERSON, HOW, HAS_GAIT, TEMPLATE = range(TERMS, TERMS + 6)
+# Rows of a calibration: the score under either hypothesis, and the bar that it must clear for a name.
+USUAL_GAIT, CHANGED_GAIT, BAR = range(3)
 
-TAIL = 30.0  # degrees of freedom: heavy tails keep an odd probe from looking like an odd template
+TAIL = 15.0  # degrees of freedom: heavy tails keep an odd probe from looking like an odd template
 TRUST = np.array([1.0, 0.3, 0.1, 0.02])  # a pair's weight by relation
-ENOUGH_GLIMPSES = 4.0
+ENOUGH_GLIMPSES = 5.0
+MIN_HEED = 0.05  # the weight of walking in a context in which nobody has been seen before
+# Clipping hides how far out a child or a giant is, so sizes are also compared unclipped.
+SIZE_TOLERANCE = np.array([50, 60, 80, 100])  # thousandths, by relation
+MISFIT_PER_THOUSANDTH = 0.1
+_USUAL_NULL = float((TAIL + AXES[BODY]) / 2 * math.log(1 + AXES[BODY] / TAIL))
+_ANYONE = np.zeros((1, 1, CODE), np.int8)
 
 
 @inline
-def level(count: int) -> int:
-    return int(LEVEL_OF_COUNT[min(count, len(LEVEL_OF_COUNT) - 1)])
+def _relation(context: int, sensor: int, facts: Integers, template: int) -> int:
+    return int(
+        RELATION[context, facts[template, CONTEXT]] if facts[template, SENSOR] == sensor else OTHER_SENSOR
+    )
+
+
+@inline
+def _trust(how: int, glimpses: int, has_gait: bool) -> float:
+    return float(TRUST[how] * glimpses**2 / (glimpses**2 + ENOUGH_GLIMPSES**2) * (1.0 if has_gait else 0.3))
 
 
 @kernel
-def project(summary: Floats, gait_axes: Floats, body_axes: Floats, out: Floats) -> None:
-    """A summary's place on one space's axes, in steps of a code."""
-    glimpse = summary[GAIT_FEATURES:]
-    for axis in range(0, AXES[BODY], 4):  # four at once, to load each feature less often
-        a = b = c = d = np.float32(0.0)
-        for feature in range(GAIT_FEATURES):
-            a += gait_axes[axis, feature] * summary[feature]
-            b += gait_axes[axis + 1, feature] * summary[feature]
-            c += gait_axes[axis + 2, feature] * summary[feature]
-            d += gait_axes[axis + 3, feature] * summary[feature]
-        out[axis], out[axis + 1], out[axis + 2], out[axis + 3] = a, b, c, d
-    for axis in range(CODE - AXES[BODY]):
-        a = np.float32(0.0)
-        for feature in range(BODY_FEATURES):
-            a += body_axes[axis, feature] * glimpse[feature]
-        out[AXES[BODY] + axis] = a
+def weigh_templates(context: int, sensor: int, facts: Integers) -> tuple[Integers, Doubles]:
+    """How each template relates to a probe with strides, and how far it is trusted."""
+    hows, trusts = np.empty(len(facts), np.int64), np.empty(len(facts))
+    for template in range(len(facts)):
+        hows[template] = _relation(context, sensor, facts, template)
+        trusts[template] = _trust(hows[template], facts[template, GLIMPSES], facts[template, STRIDES] > 0)
+    return hows, trusts
 
 
 @inline
-def _surprise(probe: Floats, code: NDArray[np.int8], weights: Floats, start: int, size: int) -> float:
+def _surprise(
+    places: Floats,
+    space: int,
+    codes: Bytes,
+    code: tuple[int, int],
+    weights: Floats,
+    levels: tuple[int, int],
+    expert: int,
+) -> float:
     """Minus the log of a Student-t density, less its constant."""
-    total = np.float32(0.0)
-    for axis in range(np.uint64(start), np.uint64(start + size)):
-        miss = probe[axis] - np.float32(code[axis])
-        total += weights[axis] * miss * miss
-    return (TAIL + size) / 2.0 * math.log(1.0 + total / TAIL)
+    total, start, end = np.float32(0.0), AXES[expert], AXES[expert + 1]
+    for axis in range(np.uint64(start), np.uint64(end)):
+        miss = places[space, axis] - np.float32(codes[code[0], code[1], axis])
+        total += weights[space, levels[0], levels[1], axis] * miss * miss
+    return float((TAIL + end - start) / 2.0 * math.log(np.float32(1.0) + total * np.float32(1.0 / TAIL)))
 
 
 @kernel
 def compare(
     summaries: Floats,
-    counts: Integers,
+    seen: Integers,
     sensor: int,
     people: Integers,
     starts: Integers,
     facts: Integers,
-    codes: NDArray[np.int8],
-    gait_axes: Floats,
-    body_axes: Floats,
+    codes: Bytes,
+    doubts: Doubles,
+    axes: Axes,
     weights: Floats,
     offsets: Doubles,
 ) -> Doubles:
-    """One row for each context of the probe and each template of `people`."""
+    """One row for each context of the probe, whose facts are `seen`, and each template of `people`."""
     templates = 0
     for person in people:
         templates += starts[person + 1] - starts[person]
-    seen = 0
-    for context in range(CONTEXTS):
-        seen += counts[context, 1] > 0
-    pairs = np.zeros((templates * seen, TEMPLATE + 1))
-    probes, nulls = np.empty((len(weights), CODE), np.float32), np.empty((len(weights), EXPERTS))
-    anyone, pair = np.zeros(CODE, np.int8), 0
-    for context in range(CONTEXTS):
-        strides, glimpses = counts[context, 0], counts[context, 1]
+    pairs = np.empty((templates * len(seen), TEMPLATE + 1))
+    places, nulls = np.empty((len(weights), CODE), np.float32), np.empty((len(weights), EXPERTS))
+    pair, anyone = 0, weights.shape[2] - 1
+    for row in range(len(seen)):
+        strides, glimpses = level(seen[row, STRIDES]), level(seen[row, GLIMPSES])
+        heed = seen[row, GLIMPSES] * max(1.0 - doubts[sensor, seen[row, CONTEXT], FEW], MIN_HEED)
         projected = np.zeros(len(weights), np.bool_)
-        for place in range(len(people) if glimpses else 0):
+        for place in range(len(people)):
             for template in range(starts[people[place]], starts[people[place] + 1]):
-                how = (
-                    RELATION[context, facts[template, CONTEXT]]
-                    if facts[template, SENSOR] == sensor
-                    else OTHER_SENSOR
-                )
+                how = _relation(seen[row, CONTEXT], sensor, facts, template)
                 space = facts[template, FAMILY] * SPACES + min(how, FAR)
                 if not projected[space]:
-                    project(summaries[context], gait_axes[space], body_axes[space], probes[space])
-                has_gait = strides > 0 and facts[template, STRIDES] > 0
-                for expert in range(EXPERTS):
-                    start, size = AXES[expert], AXES[expert + 1] - AXES[expert]
-                    own = level(strides if expert == GAIT else glimpses)
-                    other = level(facts[template, STRIDES if expert == GAIT else GLIMPSES])
-                    if not projected[space]:
+                    projected[space] = True
+                    project(summaries[row], axes, space, places[space])
+                    for expert in range(EXPERTS):
+                        levels = (strides if expert == GAIT else glimpses, anyone)
                         nulls[space, expert] = _surprise(
-                            probes[space], anyone, weights[space, own, -1], start, size
+                            places, space, _ANYONE, (0, 0), weights, levels, expert
                         )
-                    if has_gait or expert != GAIT:
-                        code = codes[template, min(how, FAR)]
-                        match = _surprise(probes[space], code, weights[space, own, other], start, size)
-                        pairs[pair, expert] = (
-                            offsets[space, own, other, expert] + nulls[space, expert] - match
-                        )
-                projected[space] = True
-                enrolled = facts[template, GLIMPSES] / (facts[template, GLIMPSES] + ENOUGH_GLIMPSES)
-                pairs[pair, WEIGHT] = TRUST[how] * glimpses * enrolled * (1.0 if has_gait else 0.3)
+                has_gait = seen[row, STRIDES] > 0 and facts[template, STRIDES] > 0
+                pairs[pair, GAIT] = pairs[pair, MISS] = 0.0
+                for expert in (GAIT, BODY, CHANGED):
+                    if expert != GAIT:
+                        levels = (glimpses, level(facts[template, GLIMPSES]))
+                    elif has_gait:
+                        levels = (strides, level(facts[template, STRIDES]))
+                    else:
+                        continue
+                    match = _surprise(
+                        places, space, codes, (template, min(how, FAR)), weights, levels, expert
+                    )
+                    pairs[pair, expert] = (
+                        offsets[space, levels[0], levels[1], expert] + nulls[space, expert] - match
+                    )
+                    if expert == GAIT:
+                        pairs[pair, MISS] = match / _USUAL_NULL - 1.0
+                pairs[pair, ODD] = (nulls[space, GAIT] / _USUAL_NULL - 1.0) * has_gait
+                pairs[pair, WEAK] = ENOUGH_GLIMPSES / (ENOUGH_GLIMPSES + facts[template, GLIMPSES])
+                pairs[pair, ONE] = 1.0
+                for doubt in range(DOUBTS):
+                    pairs[pair, FIRST_DOUBT + doubt] = doubts[
+                        facts[template, SENSOR], facts[template, CONTEXT], doubt
+                    ]
+                excess = abs(seen[row, SIZE] - facts[template, SIZE]) - SIZE_TOLERANCE[how]
+                pairs[pair, MISFIT] = MISFIT_PER_THOUSANDTH * max(excess, 0)
+                pairs[pair, WEIGHT] = heed * _trust(how, facts[template, GLIMPSES], has_gait)
                 pairs[pair, PERSON], pairs[pair, HOW] = place, how
                 pairs[pair, HAS_GAIT], pairs[pair, TEMPLATE] = has_gait, template
                 pair += 1
@@ -134,39 +161,40 @@ def compare(
 
 
 @kernel
-def fuse(pairs: Doubles, people: int, calibration: Doubles) -> Doubles:
-    """Each person's log likelihood ratio: the weighted mean of their pairs, under usual or changed gait."""
-    sums = np.zeros((people, 3))
-    for pair in pairs:
-        terms, person = calibration[int(pair[HOW]), int(pair[HAS_GAIT])], int(pair[PERSON])
-        sums[person, 0] += pair[WEIGHT] * (
-            terms[GAIT] * pair[GAIT] + terms[BODY] * pair[BODY] + terms[OFFSET]
-        )
-        sums[person, 1] += pair[WEIGHT] * (terms[CHANGED] * pair[CHANGED] + terms[CHANGED_OFFSET])
-        sums[person, 2] += pair[WEIGHT]
-    scores = np.empty(people)
+def fuse(pairs: Doubles, people: int, calibration: Doubles) -> tuple[Doubles, Doubles]:
+    """Each person's log likelihood ratio, under usual or changed gait, and their bar, over their pairs."""
+    sums, weights = np.zeros((people, BAR + 1)), np.zeros(people)
+    for pair in range(len(pairs)):
+        person, how, has_gait = int(pairs[pair, PERSON]), int(pairs[pair, HOW]), int(pairs[pair, HAS_GAIT])
+        for row in range(BAR + 1):
+            total = 0.0 if row == BAR else -pairs[pair, MISFIT]
+            for term in range(TERMS):
+                total += calibration[row, how, has_gait, term] * pairs[pair, term]
+            sums[person, row] += pairs[pair, WEIGHT] * total
+        weights[person] += pairs[pair, WEIGHT]
+    scores, bars = np.empty(people), np.empty(people)
     for person in range(people):
-        usual, changed = sums[person, 0] / sums[person, 2], sums[person, 1] / sums[person, 2]
-        likelier = max(usual, changed)
-        scores[person] = (
-            likelier + math.log1p(math.exp(-abs(usual - changed))) if sums[person, 2] else -np.inf
+        usual, changed = (
+            sums[person, USUAL_GAIT] / weights[person],
+            sums[person, CHANGED_GAIT] / weights[person],
         )
-    return scores
+        either = max(usual, changed) + math.log(1.0 + math.exp(-abs(usual - changed)))
+        scores[person], bars[person] = (
+            either if weights[person] else -np.inf,
+            sums[person, BAR] / weights[person],
+        )
+    return scores, bars
 
 
 @kernel
-def encode(
-    summaries: Floats, facts: Integers, gait_axes: Floats, body_axes: Floats, gains: Floats
-) -> NDArray[np.int8]:
-    """Each template in each of its spaces: where its person is expected to be seen, in eight bits."""
-    codes = np.empty((len(facts), SPACES, CODE), np.int8)
-    place = np.empty(CODE, np.float32)
-    for template in range(len(facts)):
-        strides, glimpses = level(facts[template, STRIDES]), level(facts[template, GLIMPSES])
-        for relation in range(SPACES):
-            space = facts[template, FAMILY] * SPACES + relation
-            project(summaries[template], gait_axes[space], body_axes[space], place)
-            for axis in range(CODE):
-                expected = place[axis] * gains[space, strides if axis < AXES[BODY] else glimpses, axis]
-                codes[template, relation, axis] = np.rint(min(max(expected, -127.0), 127.0))
-    return codes
+def best(scores: Doubles, count: int) -> Integers:
+    """The places of the highest scores, best first. Minus infinity is no score."""
+    places, size = np.empty(min(count, len(scores)) + 1, np.int64), 0
+    for place in range(len(scores)):
+        slot = size
+        while slot and scores[places[slot - 1]] < scores[place]:
+            places[slot] = places[slot - 1]
+            slot -= 1
+        places[slot] = place
+        size = min(size + (scores[place] > -np.inf), len(places) - 1)
+    return places[:size]

@@ -1,67 +1,99 @@
 """Windows become one mean per context: mirrored, centred, and clipped against the tracker's wild errors."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
-from gaitid_core.bayes.kernels.shapes import CONTEXTS, IS_MIRRORED, SUMMARY
-from gaitid_core.contexts import CONTEXT_HEADINGS
+from gaitid_core.bayes.kernels.shapes import (
+    CONTEXT,
+    CONTEXTS,
+    FACTS,
+    GLIMPSES,
+    HEADINGS,
+    IS_MIRRORED,
+    SIZE,
+    STRIDES,
+    SUMMARY,
+)
 from gaitid_core.gait.layout import (
     BODY_FEATURES,
+    BONE_COUNT,
     EXTREMITY_BONES,
     GAIT_FEATURES,
+    IS_EXTREMITY,
     MIRROR_INDEX,
     MIRROR_SIGN,
 )
 from gaitid_core.gait.marks import GLIMPSE, HEADING, KIND
-from gaitid_core.jit import kernel
+from gaitid_core.jit import inline, kernel
 
 Floats = NDArray[np.float32]
 ABSENT_BONE = 0.01  # metres
+MAIN_BONES = np.flatnonzero(~IS_EXTREMITY[:BONE_COUNT])
 _MIRROR_INDEX = MIRROR_INDEX.astype(np.uint32)
+
+
+@inline
+def _lies_in(heading: float, context: int, overlap: float) -> bool:
+    turn = abs(heading - HEADINGS[context])
+    return bool(min(turn, 360.0 - turn) <= 180.0 / CONTEXTS + overlap)
 
 
 @kernel
 def summarise(
-    marks: NDArray[np.float64], features: Floats, centres: Floats, limits: Floats, overlap: float
+    marks: NDArray[np.float64],
+    features: Floats,
+    centres: Floats,
+    limits: Floats,
+    overlap: float,
+    share: float,
 ) -> tuple[Floats, NDArray[np.int64], bool]:
-    """Each context's summary, its numbers of strides and glimpses, and whether the walk is lean.
+    """A summary and its facts for each context that has a `share` of the glimpses, and if the walk is lean.
 
     A window also counts in a context whose border is within `overlap` degrees.
     """
-    means = np.zeros((CONTEXTS, SUMMARY), np.float32)
-    counts = np.zeros((CONTEXTS, 2), np.int64)
-    turns, mirrored = np.empty(CONTEXTS), np.empty(GAIT_FEATURES, np.float32)
-    lean = 0
+    glimpses, lean = np.zeros(CONTEXTS, np.int64), 0
     for window in range(len(marks)):
-        part = int(marks[window, KIND] == GLIMPSE)
-        offset, size = (GAIT_FEATURES, BODY_FEATURES) if part else (0, GAIT_FEATURES)
-        shortest, nearest = np.inf, np.inf
+        shortest = np.inf
         for bone in EXTREMITY_BONES:
             shortest = min(shortest, features[window, bone])
         lean += shortest < ABSENT_BONE
-        for context in range(CONTEXTS):
-            turn = abs(marks[window, HEADING] - CONTEXT_HEADINGS[context])
-            turns[context] = min(turn, 360.0 - turn)
-            nearest = min(nearest, turns[context])
-        for context in range(CONTEXTS):
-            if turns[context] > nearest + 2.0 * overlap:
-                continue
-            counts[context, part] += 1
-            values = features[window]
-            if IS_MIRRORED[context]:
-                for feature in range(size):
-                    mirrored[feature] = values[_MIRROR_INDEX[feature]] * MIRROR_SIGN[feature]
-                values = mirrored
-            total, centre, limit = (
-                means[context, offset:],
-                centres[context, offset:],
-                limits[context, offset:],
-            )
-            for feature in range(size):
-                total[feature] += min(max(values[feature] - centre[feature], -limit[feature]), limit[feature])
+        for context in range(CONTEXTS if marks[window, KIND] == GLIMPSE else 0):
+            glimpses[context] += _lies_in(marks[window, HEADING], context, overlap)
+    everywhere, contexts, count = 0, np.empty(CONTEXTS, np.int64), 0
     for context in range(CONTEXTS):
-        for part, (start, end) in enumerate(((0, GAIT_FEATURES), (GAIT_FEATURES, SUMMARY))):
-            total = means[context, start:end]
-            for feature in range(len(total) if counts[context, part] > 1 else 0):
-                total[feature] /= np.float32(counts[context, part])
-    return means, counts, 4 * lean > len(marks)
+        everywhere += glimpses[context]
+    for context in range(CONTEXTS):
+        contexts[count] = context
+        count += glimpses[context] > share * everywhere
+
+    means, facts = np.zeros((count, SUMMARY), np.float32), np.zeros((count, FACTS), np.int64)
+    values = np.empty(GAIT_FEATURES, np.float32)
+    for row in range(count):
+        context, size, usual_size = contexts[row], 0.0, 0.0
+        for window in range(len(marks)):
+            if not _lies_in(marks[window, HEADING], context, overlap):
+                continue
+            is_glimpse = marks[window, KIND] == GLIMPSE
+            facts[row, GLIMPSES if is_glimpse else STRIDES] += 1
+            offset, width = (GAIT_FEATURES, BODY_FEATURES) if is_glimpse else (0, GAIT_FEATURES)
+            if IS_MIRRORED[context]:
+                for feature in range(width):
+                    values[feature] = features[window, _MIRROR_INDEX[feature]] * MIRROR_SIGN[feature]
+            else:
+                for feature in range(width):
+                    values[feature] = features[window, feature]
+            total, centre, limit = means[row, offset:], centres[context, offset:], limits[context, offset:]
+            for feature in range(width):
+                total[feature] += min(max(values[feature] - centre[feature], -limit[feature]), limit[feature])
+            if is_glimpse:
+                for bone in MAIN_BONES:
+                    size += values[bone]
+                    usual_size += centre[bone]
+        for feature in range(GAIT_FEATURES):
+            means[row, feature] /= np.float32(max(facts[row, STRIDES], 1))
+        for feature in range(GAIT_FEATURES, SUMMARY):
+            means[row, feature] /= np.float32(facts[row, GLIMPSES])
+        facts[row, CONTEXT], facts[row, SIZE] = context, np.rint(1000.0 * math.log(size / usual_size))
+    return means, facts, 4 * lean > len(marks)

@@ -1,0 +1,1 @@
+"""Builds the prior that ships in the wheel, from labelled recordings."""

@@ -1,0 +1,79 @@
+"""Fits the bar for a name: the lowest that holds every rehearsed site to the stranger rate."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import scipy.optimize
+import scipy.special
+
+from gaitid.training.calibrating import SHAPE, Doubles
+from gaitid.training.rehearsal import Trial
+from gaitid_core.bayes.kernels import scoring as s
+from gaitid_core.bayes.kernels.shapes import FOLLOWED, RELATIONS, UNTAUGHT
+from gaitid_core.deciding import RUNNER_UP_MARGIN, crowding
+from gaitid_core.results import DEFAULT_STRANGER_RATE
+
+AIM = 0.9 * DEFAULT_STRANGER_RATE
+SOFTNESS = 0.2  # a stranger this near the bar counts in part, which also evens out the luck of a small site
+PULL = 0.01  # of the terms toward nothing
+_RAISING = [s.WEAK, s.FIRST_DOUBT + FOLLOWED, s.FIRST_DOUBT + UNTAUGHT]  # none may lower the bar
+
+
+def fit_bars(trials: Sequence[Trial], scores: Doubles) -> Doubles:
+    """The calibration's last row. A stranger counts as named if any look would name them."""
+    strangers = [trial for trial in trials if trial.truth < 0]
+    calibration = np.concatenate([scores, np.zeros((1, *SHAPE[1:]))])
+    rows = [_leaders(trial, calibration) for trial in strangers]
+    starts = np.cumsum([0, *map(len, rows)])[:-1]
+    table = np.concatenate(rows)
+    heights, evidence = table[:, 0], table[:, 1:]
+    groups = _groups(strangers)
+    enrolled = [trial for trial in trials if trial.truth >= 0 and trial.familiar]
+    visits = Counter(trial.person for trial in enrolled)
+    each = [1 / visits[trial.person] for trial in enrolled]
+    usual = np.average([_leaders(trial, calibration)[-1, 1:] for trial in enrolled], axis=0, weights=each)
+    pulls = PULL * (np.arange(len(usual)) > 0)
+
+    def room(terms: Doubles) -> Doubles:
+        over = np.maximum.reduceat(heights - evidence @ terms, starts)
+        return np.asarray(np.log(AIM / (groups @ scipy.special.expit(over / SOFTNESS) + 1e-9)))
+
+    terms = scipy.optimize.minimize(
+        lambda terms: usual @ terms + pulls @ terms**2,
+        np.append(4.0, np.zeros(len(usual) - 1)),
+        bounds=[(0, None)] * len(usual),
+        constraints={"type": "ineq", "fun": room},
+    ).x
+    bars = np.zeros(SHAPE[1:])
+    bars[..., s.ONE] = terms[0] + np.append(0, terms[2 : RELATIONS + 1]).cumsum()[:, None] + [terms[1], 0]
+    bars[..., _RAISING] = terms[RELATIONS + 1 :]
+    return bars
+
+
+def _groups(strangers: Sequence[Trial]) -> Doubles:
+    """Rows that average over each site, cover, size of gallery and kind of visit, seen and unseen apart."""
+    labels = np.array([(one.site, one.cover, str(min(one.enrolled, 4)), one.kind) for one in strangers])
+    familiar = np.array([one.familiar for one in strangers])
+    members = [
+        (column == label) & (familiar == seen)
+        for column in labels.T
+        for label in np.unique(column)
+        for seen in (True, False)
+    ]
+    return np.array([group / group.sum() for group in members if group.sum() >= 1 / AIM])
+
+
+def _leaders(trial: Trial, calibration: Doubles) -> Doubles:
+    """For each look, the best score less the gallery's crowding, and the kind of evidence behind it."""
+    rows = []
+    for _, pairs in trial.looks:
+        scores = s.fuse(pairs.astype(np.float64), trial.enrolled, calibration)[0]
+        leader, *runner_up = s.best(scores, 2)
+        clear = not runner_up or scores[leader] - scores[runner_up[0]] >= RUNNER_UP_MARGIN
+        own = pairs[pairs[:, s.PERSON] == leader]
+        beyond = own[:, [s.HOW]] >= np.arange(1, RELATIONS)
+        kinds = np.column_stack([own[:, s.ONE], 1 - own[:, s.HAS_GAIT], beyond, own[:, _RAISING]])
+        height = scores[leader] - crowding(trial.enrolled) if clear else -100.0
+        rows.append([height, *own[:, s.WEIGHT] @ kinds / own[:, s.WEIGHT].sum()])
+    return np.array(rows)
