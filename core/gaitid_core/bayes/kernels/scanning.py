@@ -26,9 +26,10 @@ class Table(NamedTuple):
 
 @inline
 def _replace_least(scores: Floats, rows: Integers, heap: int, size: int, score: float, row: int) -> None:
-    place = 0
-    while (child := 2 * place + 1) < size:
-        child += child + 1 < size and scores[heap, child + 1] < scores[heap, child]
+    place = np.int64(0)
+    while 2 * place + 1 < size:
+        left = 2 * place + 1
+        child = left + 1 if left + 1 < size and scores[heap, left + 1] < scores[heap, left] else left
         if scores[heap, child] >= score:
             break
         scores[heap, place], rows[heap, place] = scores[heap, child], rows[heap, child]
