@@ -77,7 +77,7 @@ def test_a_newcomer_is_enrolled_live_and_then_named(tmp_path):
     newcomer = NEWCOMERS[0].name
     with demo(tmp_path) as process:
         read_until(process, f"enrolled {newcomer} live")
-        read_until(process, r"unknown +simulated: stranger")
+        read_until(process, "alert: Unknown person at the lab")
         read_until(process, rf"named {newcomer}, \d+% +simulated: {newcomer}")
         assert_stops_cleanly(process, signal.SIGINT, tmp_path)
 

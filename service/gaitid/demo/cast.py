@@ -41,7 +41,8 @@ NEWCOMERS = (
     Character("Kavya Menon", 11, ("contractor",)),
 )
 # They come back, so a visitor to the demo can enroll one and see them named.
-STRANGERS = tuple(Character(f"stranger {number}", 100 + number) for number in (1, 2, 3))
+# The first two are unlike all the staff. The third is built like one of them.
+STRANGERS = tuple(Character(f"stranger {number}", seed) for number, seed in enumerate((111, 125, 101), 1))
 
 ENTRANCE = Place("Entrance", Mount(height=1.9, tilt=16), (90, -90))
 CORRIDOR = Place("Corridor", Mount(height=1.1, tilt=3), (0, 180))

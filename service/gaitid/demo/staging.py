@@ -44,7 +44,13 @@ def enroll_from_recordings(client: Client, character: Character, person_id: str)
 
 def _add_door_rules(client: Client) -> None:
     lab = [sensor["id"] for sensor in client.items("/sensors") if sensor["name"] == LAB_DOOR.name]
-    client.post("/alert-rules", name="Unknown person at the lab", kind="unknown", sensor_ids=lab)
+    client.post(
+        "/alert-rules",
+        name="Unknown person at the lab",
+        kind="unknown",
+        sensor_ids=lab,
+        include_doubtful=True,
+    )
     client.post(
         "/alert-rules",
         name="Contractor at the lab at night",

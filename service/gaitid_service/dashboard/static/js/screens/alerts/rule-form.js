@@ -80,7 +80,7 @@ export async function editRule(rule = NEW_RULE) {
       ABOUT_STRANGERS,
       checkbox(
         "include_doubtful",
-        "Also when the pass ends undecided (far more alerts)",
+        "Also when the pass ends undecided (catches more strangers, and unnamed staff too)",
         rule.include_doubtful,
       ),
     ],
