@@ -9,7 +9,7 @@ from gaitid_core.results import DEFAULT_STRANGER_RATE, Candidate, Decision
 RUNNER_UP_MARGIN = 2.5  # by which the best must lead: naming one colleague as another is the worst error
 HOLD_MARGIN = 1.5  # a name once given is kept until its score falls this far short
 MIN_SECONDS = 0.9  # of walking, before anyone is named or called unknown
-UNKNOWN_ODDS = 0.05  # that the walker is anyone enrolled, from even odds
+UNKNOWN_ODDS = 0.1  # that the walker is anyone enrolled, from even odds
 MEASURED_PEOPLE, MEASURED_SLOPE = 80, 0.7
 SPOILED = 0.02  # the share of passes that are tracked too badly to say anything about who walked
 

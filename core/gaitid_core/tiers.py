@@ -27,7 +27,7 @@ class Member(NamedTuple):
 class Tier:
     def __init__(self, members: Mapping[str, Member], model: Model, centring: Centring) -> None:
         self.members, self._model, self._centring, self._ids = members, model, centring, list(members)
-        self._whole = self._block(lean=False)
+        self.whole = self._block(lean=False)
 
     def _block(self, lean: bool) -> tuple[Block, Shortlist]:
         people = [member.templates for member in self.members.values()]
@@ -45,7 +45,7 @@ class Tier:
         )
 
     def rank(self, probe: Probe, limit: int) -> list[Candidate]:
-        block, shortlist = self._lean if probe.lean else self._whole
+        block, shortlist = self._lean if probe.lean else self.whole
         people = shortlist.people(probe, limit) if len(self._ids) > MAX_EXHAUSTIVE + limit else block.everyone
         scores, bars = fuse(block.pairs(probe, people), len(people), self._model.calibration)
         top = best(scores, limit)

@@ -20,7 +20,7 @@ class Block:
     """Against a `lean` probe, all templates count as lean."""
 
     def __init__(self, people: Sequence[Templates], spaces: Spaces, centring: Centring, lean: bool) -> None:
-        self.spaces, self._doubts = spaces, centring.doubts
+        self.spaces, self._centring = spaces, centring
         self.starts = np.array([0, *accumulate(len(person.facts) for person in people)])
         self.everyone = np.arange(len(people))
         self.facts = facts = np.concatenate([NO_TEMPLATES.facts, *(person.facts for person in people)])
@@ -38,5 +38,5 @@ class Block:
         spaces = self.spaces
         return compare(
             probe.summaries, probe.facts, probe.sensor, people, self.starts, self.facts, self.codes,
-            self._doubts, spaces.axes, spaces.weights, spaces.offsets,
+            self._centring.shifts, self._centring.doubts, spaces.axes, spaces.weights, spaces.offsets,
         )  # fmt: skip

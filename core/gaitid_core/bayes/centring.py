@@ -17,6 +17,7 @@ from gaitid_core.bayes.kernels.shapes import (
     FEW,
     FOLLOWED,
     LEFT,
+    LONE,
     SUMMARY,
     UNLIKENESS,
     UNTAUGHT,
@@ -36,6 +37,7 @@ MIN_PEOPLE = 0.7  # one person, seen for a few seconds
 class Centring:
     centres: NDArray[np.float32]  # (sensor, context, summary)
     limits: NDArray[np.float32]
+    shifts: NDArray[np.float32]  # of the centres from the prior's, clipped
     doubts: Doubles  # (sensor, context, doubt)
 
     def deviations(self, samples: Samples) -> NDArray[np.float32]:
@@ -85,7 +87,8 @@ def _weight(samples: Samples) -> float:
 
 def centring(statistics: Statistics, site: Layer) -> Centring:
     centres = np.zeros((len(SENSORS), CONTEXTS, SUMMARY), np.float32)
-    limits, doubts = np.zeros_like(centres), np.zeros((len(SENSORS), CONTEXTS, DOUBTS))
+    limits, shifts = np.zeros_like(centres), np.zeros_like(centres)
+    doubts = np.zeros((len(SENSORS), CONTEXTS, DOUBTS))
     for sensor in range(len(SENSORS)):
         observed, people = np.zeros((CONTEXTS, SUMMARY)), np.zeros(CONTEXTS)
         for window, part in PART.items():
@@ -100,11 +103,11 @@ def centring(statistics: Statistics, site: Layer) -> Centring:
         keys = [Key("centre", GLIMPSE, sensor, context) for context in range(CONTEXTS)]
         before = np.array([statistics.prior[key].people if key in statistics.prior else 0.0 for key in keys])
         if people.any():
-            shifts, doubts[sensor] = _follow(statistics, sensor, observed, people, before)
-            centres[sensor] += shifts
+            shifts[sensor], doubts[sensor] = _follow(statistics, sensor, observed, people, before)
         doubts[sensor, :, FEW] = FEW_PEOPLE / (FEW_PEOPLE + people + before)
         doubts[sensor, :, UNTAUGHT] = MANY_PEOPLE / before.clip(MANY_PEOPLE)
-    return Centring(centres, limits, doubts)
+        doubts[sensor, :, LONE] = doubts[sensor, :, UNTAUGHT] / people.clip(1)
+    return Centring(centres + shifts, limits, shifts.clip(-limits, limits), doubts)
 
 
 def _prior_centre(prior: Layer, key: Key) -> Doubles:

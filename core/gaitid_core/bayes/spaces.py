@@ -35,6 +35,8 @@ TICKS = 2000.0  # in a feature's standard deviation
 SHRINK_NOISE = {STRIDE: 0.2, GLIMPSE: 0.07}
 SHRINK_PEOPLE = {STRIDE: 0.08, GLIMPSE: 0.1}
 SHRINK_SHIFT = 0.3
+# Fitted on the enrolled themselves, a site's covariances take their quirks in one view for who they are.
+CAUTION = 5.0
 UNSEEN_VARIETY = 0.3  # people also differ along axes that the few in the data did not show
 # The noise left in a mean of so many windows. It never vanishes, since one walk's windows err together.
 NOISE_LEFT = {STRIDE: 0.2 + 0.8 / LEVELS**0.7, GLIMPSE: 0.15 + 0.85 / LEVELS}
@@ -73,9 +75,9 @@ class Spaces:
     def _build(self, family: int, relation: int, expert: int) -> None:
         lean, sensor, view = map(int, np.unravel_index(family, FAMILIES))
         window = STRIDE if expert == GAIT else GLIMPSE
-        blended = self._statistics.blended
-        noise = shrunk(blended(Key("within", window, sensor, view)), SHRINK_NOISE[window])
-        people = shrunk(blended(Key("between", window, sensor, view)), SHRINK_PEOPLE[window])
+        blended, caution = self._statistics.blended, 1.0 if relation == SAME else CAUTION
+        noise = shrunk(blended(Key("within", window, sensor, view), caution), SHRINK_NOISE[window])
+        people = shrunk(blended(Key("between", window, sensor, view), caution), SHRINK_PEOPLE[window])
         people += UNSEEN_VARIETY * noise
         total = TYPICAL_NOISE * noise
         shifts = [] if relation == SAME else [("near", "far")[relation - 1]]

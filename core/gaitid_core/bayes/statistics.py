@@ -46,6 +46,7 @@ STRENGTH = {
     "far": (20, 20),
     "changed": (1, 1),
 }
+PRIOR_SAY = 0.5  # each of the prior's people adds this to the strength that a site must overcome
 VARIETY_STRENGTH = (3, 10)  # how much people differ overall is learned sooner than in what ways
 _FIRST_CONTEXT = [VIEW.tolist().index(view) for view in range(VIEWS)]
 _LIKENESS = np.exp(-UNLIKENESS[np.ix_(_FIRST_CONTEXT, _FIRST_CONTEXT)] / 5)
@@ -57,15 +58,19 @@ class Statistics:
     site: Layer = field(default_factory=dict)
     _yardsticks: dict[Key, tuple[Doubles, Doubles]] = field(default_factory=dict, init=False, repr=False)
 
-    def blended(self, key: Key) -> Doubles:
+    def blended(self, key: Key, caution: float = 1.0) -> Doubles:
         """Start from all views and sensors pooled, move to the prior's own figure, then to the site's."""
-        value = self._pooled(key)
-        for depth, layer in enumerate((self.prior, self.site)):
+        value, (first, second) = self._pooled(key), STRENGTH[key.quantity]
+        taught = self.prior[key].people if key in self.prior else 0.0
+        strengths = first, caution * (second + PRIOR_SAY * taught)
+        for layer, strength, variety in zip(
+            (self.prior, self.site), strengths, VARIETY_STRENGTH, strict=True
+        ):
             if own := layer.get(key):
                 if key.quantity == "between":
                     ratio = np.mean((np.diag(own.value) / np.diag(value))[~IS_EXTREMITY[: len(value)]]) + 1e-3
-                    value = value * ratio ** own.weight(VARIETY_STRENGTH[depth])
-                value = value + (own.value - value) * own.weight(STRENGTH[key.quantity][depth])
+                    value = value * ratio ** own.weight(variety)
+                value = value + (own.value - value) * own.weight(strength)
         return value
 
     def oddity(self, shift: Doubles, window: str, sensor: int, view: int) -> float:

@@ -21,7 +21,7 @@ def warm_up() -> None:
         Statistics({Key("spread", key, 0): Estimate(np.ones(size), 1) for key, size in sizes.items()})
     )
     nothing, calibration = np.zeros((1, CONTEXTS, SUMMARY), np.float32), np.zeros((1, 1, 1, 1))
-    centring = Centring(nothing, nothing, np.zeros((1, 1, 1)))
+    centring = Centring(nothing, nothing, nothing, np.zeros((1, 1, 1)))
     block = Block([NO_TEMPLATES], spaces, centring, lean=False)
     probe = probe_of(Walk(SENSORS[0], np.empty((0, COLUMNS)), np.empty((0, WIDTH), np.float32)), centring)
     best(fuse(block.pairs(probe, block.everyone), 1, calibration)[0], 1)

@@ -24,7 +24,7 @@ _SPREADS[[s.MISS, s.ODD]] = 0.1
 _FREE = np.ones(SHAPE, bool)
 _FREE[s.USUAL_GAIT, :, :, [CHANGED, s.ODD]] = False
 _FREE[s.CHANGED_GAIT] = np.isin(np.arange(s.TERMS), [CHANGED, s.ODD, s.ONE, s.FIRST_DOUBT + LEFT])
-_FREE[..., s.FIRST_DOUBT + UNTAUGHT] = False  # it would only tell the data sets apart
+_FREE[..., s.FIRST_DOUBT + UNTAUGHT :] = False  # these would only tell the data sets apart
 _FREE[:, :, 0, [GAIT, s.MISS, s.ODD]] = False
 
 

@@ -37,7 +37,7 @@ def _replace_least(scores: Floats, rows: Integers, heap: int, size: int, score: 
     scores[heap, place], rows[heap, place] = score, row
 
 
-@inline
+@kernel
 def kept(wanted: int, rows: int) -> int:
     """How many of a group are scored exactly. The more rivals, the closer they lie."""
     return min(rows, wanted + int(math.sqrt(rows) / 2))

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from gaitid_core.bayes.kernels.placing import Axes, Bytes, Floats, level, project
 from gaitid_core.bayes.kernels.shapes import (
+    ABSORBED,
     AXES,
     BODY,
-    CHANGED,
     CODE,
     CONTEXT,
     DOUBTS,
@@ -25,6 +25,7 @@ from gaitid_core.bayes.kernels.shapes import (
     SIZE,
     SPACES,
     STRIDES,
+    SUMMARY,
 )
 from gaitid_core.jit import inline, kernel
 
@@ -42,12 +43,13 @@ USUAL_GAIT, CHANGED_GAIT, BAR = range(3)
 TAIL = 15.0  # degrees of freedom: heavy tails keep an odd probe from looking like an odd template
 TRUST = np.array([1.0, 0.3, 0.1, 0.02])  # a pair's weight by relation
 ENOUGH_GLIMPSES = 5.0
+NEGLIGIBLE = 0.03
 MIN_HEED = 0.05  # the weight of walking in a context in which nobody has been seen before
 # Clipping hides how far out a child or a giant is, so sizes are also compared unclipped.
 SIZE_TOLERANCE = np.array([50, 60, 80, 100])  # thousandths, by relation
 MISFIT_PER_THOUSANDTH = 0.1
 _USUAL_NULL = float((TAIL + AXES[BODY]) / 2 * math.log(1 + AXES[BODY] / TAIL))
-_ANYONE = np.zeros((1, 1, CODE), np.int8)
+_ANYONE = np.zeros(CODE, np.int8)
 
 
 @inline
@@ -73,21 +75,20 @@ def weigh_templates(context: int, sensor: int, facts: Integers) -> tuple[Integer
 
 
 @inline
-def _surprise(
-    places: Floats,
-    space: int,
-    codes: Bytes,
-    code: tuple[int, int],
-    weights: Floats,
-    levels: tuple[int, int],
-    expert: int,
-) -> float:
+def _surprise(places: Floats, code: Bytes, weights: Floats, expert: int) -> float:
     """Minus the log of a Student-t density, less its constant."""
     total, start, end = np.float32(0.0), AXES[expert], AXES[expert + 1]
     for axis in range(np.uint64(start), np.uint64(end)):
-        miss = places[space, axis] - np.float32(codes[code[0], code[1], axis])
-        total += weights[space, levels[0], levels[1], axis] * miss * miss
+        miss = places[axis] - np.float32(code[axis])
+        total += weights[axis] * miss * miss
     return float((TAIL + end - start) / 2.0 * math.log(np.float32(1.0) + total * np.float32(1.0 / TAIL)))
+
+
+@kernel
+def _lower_nulls(place: Floats, weights: Floats, strides: int, glimpses: int, nulls: Doubles) -> None:
+    for expert in range(EXPERTS):
+        anyone = weights[level(strides if expert == GAIT else glimpses), -1]
+        nulls[expert] = min(nulls[expert], _surprise(place, _ANYONE, anyone, expert))
 
 
 @kernel
@@ -99,6 +100,7 @@ def compare(
     starts: Integers,
     facts: Integers,
     codes: Bytes,
+    shifts: Floats,
     doubts: Doubles,
     axes: Axes,
     weights: Floats,
@@ -108,51 +110,41 @@ def compare(
     templates = 0
     for person in people:
         templates += starts[person + 1] - starts[person]
-    pairs = np.empty((templates * len(seen), TEMPLATE + 1))
-    places, nulls = np.empty((len(weights), CODE), np.float32), np.empty((len(weights), EXPERTS))
-    pair, anyone = 0, weights.shape[2] - 1
+    pairs, pair = np.zeros((templates * len(seen), TEMPLATE + 1)), 0
+    places, unshifted = np.empty((len(weights), CODE), np.float32), np.empty(SUMMARY, np.float32)
     for row in range(len(seen)):
-        strides, glimpses = level(seen[row, STRIDES]), level(seen[row, GLIMPSES])
-        heed = seen[row, GLIMPSES] * max(1.0 - doubts[sensor, seen[row, CONTEXT], FEW], MIN_HEED)
-        projected = np.zeros(len(weights), np.bool_)
+        context, strides, glimpses = seen[row, CONTEXT], seen[row, STRIDES], seen[row, GLIMPSES]
+        heed = glimpses * max(1.0 - doubts[sensor, context, FEW], MIN_HEED)
+        for feature in range(SUMMARY):
+            unshifted[feature] = summaries[row, feature] + shifts[sensor, context, feature]
+        nulls = np.full((len(weights), EXPERTS), np.inf)
         for place in range(len(people)):
             for template in range(starts[people[place]], starts[people[place] + 1]):
-                how = _relation(seen[row, CONTEXT], sensor, facts, template)
+                how = _relation(context, sensor, facts, template)
                 space = facts[template, FAMILY] * SPACES + min(how, FAR)
-                if not projected[space]:
-                    projected[space] = True
+                if nulls[space, GAIT] == np.inf:
+                    # A few odd people may have drawn the centre away, so a stranger may be like the prior's.
+                    if doubts[sensor, context, ABSORBED] > NEGLIGIBLE:
+                        project(unshifted, axes, space, places[space])
+                        _lower_nulls(places[space], weights[space], strides, glimpses, nulls[space])
                     project(summaries[row], axes, space, places[space])
-                    for expert in range(EXPERTS):
-                        levels = (strides if expert == GAIT else glimpses, anyone)
-                        nulls[space, expert] = _surprise(
-                            places, space, _ANYONE, (0, 0), weights, levels, expert
-                        )
-                has_gait = seen[row, STRIDES] > 0 and facts[template, STRIDES] > 0
-                pairs[pair, GAIT] = pairs[pair, MISS] = 0.0
-                for expert in (GAIT, BODY, CHANGED):
-                    if expert != GAIT:
-                        levels = (glimpses, level(facts[template, GLIMPSES]))
-                    elif has_gait:
-                        levels = (strides, level(facts[template, STRIDES]))
-                    else:
-                        continue
-                    match = _surprise(
-                        places, space, codes, (template, min(how, FAR)), weights, levels, expert
-                    )
-                    pairs[pair, expert] = (
-                        offsets[space, levels[0], levels[1], expert] + nulls[space, expert] - match
-                    )
+                    _lower_nulls(places[space], weights[space], strides, glimpses, nulls[space])
+                has_gait = strides > 0 and facts[template, STRIDES] > 0
+                for expert in range(GAIT if has_gait else BODY, EXPERTS):
+                    count = STRIDES if expert == GAIT else GLIMPSES
+                    own, other = level(seen[row, count]), level(facts[template, count])
+                    code = codes[template, min(how, FAR)]
+                    match = _surprise(places[space], code, weights[space, own, other], expert)
+                    pairs[pair, expert] = offsets[space, own, other, expert] + nulls[space, expert] - match
                     if expert == GAIT:
                         pairs[pair, MISS] = match / _USUAL_NULL - 1.0
-                pairs[pair, ODD] = (nulls[space, GAIT] / _USUAL_NULL - 1.0) * has_gait
+                        pairs[pair, ODD] = nulls[space, GAIT] / _USUAL_NULL - 1.0
                 pairs[pair, WEAK] = ENOUGH_GLIMPSES / (ENOUGH_GLIMPSES + facts[template, GLIMPSES])
-                pairs[pair, ONE] = 1.0
+                enrolled_by, enrolled_in = facts[template, SENSOR], facts[template, CONTEXT]
                 for doubt in range(DOUBTS):
-                    pairs[pair, FIRST_DOUBT + doubt] = doubts[
-                        facts[template, SENSOR], facts[template, CONTEXT], doubt
-                    ]
+                    pairs[pair, FIRST_DOUBT + doubt] = doubts[enrolled_by, enrolled_in, doubt]
                 excess = abs(seen[row, SIZE] - facts[template, SIZE]) - SIZE_TOLERANCE[how]
-                pairs[pair, MISFIT] = MISFIT_PER_THOUSANDTH * max(excess, 0)
+                pairs[pair, ONE], pairs[pair, MISFIT] = 1.0, MISFIT_PER_THOUSANDTH * max(excess, 0)
                 pairs[pair, WEIGHT] = heed * _trust(how, facts[template, GLIMPSES], has_gait)
                 pairs[pair, PERSON], pairs[pair, HOW] = place, how
                 pairs[pair, HAS_GAIT], pairs[pair, TEMPLATE] = has_gait, template

@@ -42,9 +42,9 @@ FACTS = 6
 
 # What may mislead the scores in a context: how far the centre FOLLOWED the site away from the prior, the
 # share of each person's own oddity that it so ABSORBED, the shift that was LEFT, on how FEW people the centre
-# rests, and how UNTAUGHT the prior is there.
-FOLLOWED, ABSORBED, LEFT, FEW, UNTAUGHT = range(5)
-DOUBTS = 5
+# rests, how UNTAUGHT the prior is there, and that for each of the site's people, which is most for a LONE one.
+FOLLOWED, ABSORBED, LEFT, FEW, UNTAUGHT, LONE = range(6)
+DOUBTS = 6
 
 # Noise is tabulated for these numbers of windows.
 LEVELS = np.array([1, 2, 3, 5, 9, 18, 40])
