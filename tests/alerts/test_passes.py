@@ -101,6 +101,23 @@ def test_an_answered_alert_opens_again_if_the_walker_turns_out_to_be_watched(ser
     assert (len(door.alerts()), door.alerts(acknowledged=False)) == (1, [])
 
 
+@pytest.mark.parametrize("in_a_group", [False, True])
+@pytest.mark.parametrize("ends_as", ["watched too", "not watched", "nobody"])
+def test_an_alert_does_not_keep_a_name_that_its_pass_has_lost(server, door, ends_as, in_a_group):
+    first, second = (add_person(server.api, tags=["watch"]) for _ in range(2))
+    last = {"watched too": second, "not watched": add_person(server.api), "nobody": None}[ends_as]
+    start = time.time() - 60
+    door.rule("tagged", tags=["watch"])
+    key = door.sees(first, at=start, final=False)
+    expected = {(door.sees(first, at=start + 10), first, 1)} if in_a_group else set()
+    door.sees(last, at=start)
+    if last == second:
+        expected.add((key, second, 1))
+    elif not in_a_group:
+        expected.add((key, None, 1))
+    assert {(each["sighting_id"], each["person_id"], each["passes"]) for each in door.alerts()} == expected
+
+
 def test_a_watched_person_is_not_lost_in_a_group(server, door):
     person, start = add_person(server.api, tags=["watch"]), time.time() - 60
     door.rule("presence")
@@ -122,6 +139,12 @@ def test_hours_are_the_sites_and_the_preview_agrees_with_what_fired(server, door
     assert (preview["alerts"], preview["passes"]) == (2, 3)
     assert [day["alerts"] for day in preview["by_day"]] == [0, 0, 0, 0, 0, 1, 1, 0]
     assert preview["by_sensor"] == [{"sensor_id": door.id, "sensor": door.name, "alerts": 2}]
+
+
+def test_a_name_typed_as_an_id_stays_out_of_the_audit_log(server):
+    person = add_person(server.api)
+    server.api.post("/alert-rules/preview", json={"kind": "tagged", "person_ids": [person, "Quillfeather"]})
+    assert items(server.api, "/audit", action="rule.preview")[0]["details"]["person_ids"] == [person]
 
 
 def test_a_changed_or_deleted_rule_takes_effect_at_once(server, door):
@@ -162,6 +185,7 @@ def test_a_rule_that_could_not_work_is_refused(server, fields, cause):
 
 def test_spooled_frames_raise_a_delayed_alert(server):
     watched = enroll_walker(server.api, 1, tags=["late"])
+    enroll_walker(server.api, 2)  # a gallery of one is slow to name anybody
     server.api.post("/alert-rules", json={"name": "Late", "kind": "tagged", "tags": ["late"]})
     (seen,) = stream(server, "spooling", together(walking(1, seconds=4)), age=3600)
     (alert,) = items(server.api, "/alerts", sensor=sensor_named(server, "spooling")["id"])

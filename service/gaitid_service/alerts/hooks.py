@@ -7,7 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from gaitid_service.alerts.matching import Pass, meets, subject
-from gaitid_service.alerts.raising import alert_on_pass
+from gaitid_service.alerts.raising import alert_on_pass, withdraw_name
 from gaitid_service.alerts.rules import EnabledRules
 from gaitid_service.alerts.schemas import Kind
 from gaitid_service.alerts.settings import AlertSettings
@@ -28,6 +28,8 @@ def on_sightings(site: SiteContext, session: Session, events: Sequence[Mapping[s
     for event in events:
         seen = Pass._make(event[field] for field in Pass._fields)
         rule = next((rule for rule in rules if meets(rule, seen, people, zone)), None)
+        if needs_tags and seen.final:
+            withdraw_name(site, session, event, rule)
         if rule and not _vouched_for(session, event):
             alert_on_pass(site, session, rule, event, subject(rule, seen))
 

@@ -46,12 +46,7 @@ def alert_on_pass(
             return
         # Somebody was present, and has now turned out to be, say, on a watch list.
         if earlier.passes == 1:
-            earlier.kind, earlier.rule_id, earlier.person_id = rule.kind.value, rule.id, person_id
-            if earlier.acknowledged_at:  # what was answered is no longer what it says
-                earlier.acknowledged_at = earlier.acknowledged_by = earlier.escalated_at = None
-            if not earlier.escalated_at:
-                earlier.escalates_at = earlier.escalates_at or _deadline(rule)
-            report(site, session, earlier, "updated")
+            _restate(site, session, earlier, rule, person_id)
             return
         _leave_group(site, session, earlier, link)
     if alert := _open_group(session, rule, event, person_id):
@@ -63,6 +58,32 @@ def alert_on_pass(
             site, session, rule, time=event["start"], person_id=person_id, passes=1, **columns
         )
     session.add(AlertedPass(sighting_id=event["sighting_id"], alert_id=alert.id))
+
+
+def withdraw_name(site: SiteContext, session: Session, event: Mapping[str, Any], rule: Rule | None) -> None:
+    """Keep an alert from naming someone whom its pass no longer does. `rule` is the one that it meets now."""
+    link = session.get(AlertedPass, event["sighting_id"])
+    if link is None:
+        return
+    alert = session.get_one(Alert, link.alert_id)
+    if alert.person_id in (None, event["person_id"]):
+        return
+    if alert.passes > 1:
+        _leave_group(site, session, alert, link)
+    elif rule and rule.kind != Kind.PRESENCE:
+        _restate(site, session, alert, rule, event["person_id"])
+    else:
+        alert.person_id = None
+        report(site, session, alert, "updated")
+
+
+def _restate(site: SiteContext, session: Session, alert: Alert, rule: Rule, person_id: str | None) -> None:
+    alert.kind, alert.rule_id, alert.person_id = rule.kind.value, rule.id, person_id
+    if alert.acknowledged_at:  # what was answered is no longer what it says
+        alert.acknowledged_at = alert.acknowledged_by = alert.escalated_at = None
+    if not alert.escalated_at:
+        alert.escalates_at = alert.escalates_at or _deadline(rule)
+    report(site, session, alert, "updated")
 
 
 def _deadline(rule: Rule) -> float | None:

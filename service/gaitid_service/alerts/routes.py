@@ -23,6 +23,7 @@ from gaitid_service.alerts.tables import Alert, AlertedPass, AlertRule
 from gaitid_service.audit.chain import audit_read
 from gaitid_service.dependencies import Site
 from gaitid_service.paging import Page, Paging, paginate
+from gaitid_service.people.details import details_of
 from gaitid_service.schemas import Timestamp
 from gaitid_service.sightings.searching import during, equal, resolve_sensor
 from gaitid_service.storage.base import find
@@ -92,7 +93,9 @@ def create_alert_rule(site: Site, who: Operator, rule: RuleRequest) -> Rule:
 @router.post("/alert-rules/preview")
 def preview_alert_rule(site: Site, who: Operator, rule: RuleDraft) -> Preview:
     """How often this rule would have fired in the last seven days."""
-    audit_read(site, who, "rule.preview", kind=rule.kind, person_ids=rule.person_ids)
+    with site.db.read() as session:  # whatever is not a person's id may be a name
+        person_ids = sorted(details_of(site, session, rule.person_ids))
+    audit_read(site, who, "rule.preview", kind=rule.kind, person_ids=person_ids)
     return preview(site, rule)
 
 
