@@ -142,6 +142,16 @@ def test_merged_duplicates_and_undelivered_messages_go_too(tmp_path):
         assert {entry.id for entry in ledger.read(tmp_path / ledger.LEDGER_NAME)} == {person, duplicate}
 
 
+def test_a_bundle_cannot_bring_back_an_erased_person_under_a_former_id(server, door):
+    person, duplicate = add_person(server.api), add_person(server.api)
+    session_id = sighting(server, door.sees(duplicate))["session_id"]
+    bundle = server.api.get("/replay/export", params={"session_id": session_id}).content
+    server.api.post(f"/people/{person}/merge", json={"duplicate_id": duplicate}).raise_for_status()
+    erase(server, person)
+    reply = server.api.post("/replay/imports", files={"file": bundle})
+    assert (reply.status_code, "erased" in reply.json()["detail"]) == (409, True)
+
+
 def test_an_erasure_that_was_cut_short_is_finished(server, door, monkeypatch):
     person = add_person(server.api)
     key = door.sees(person)
@@ -197,9 +207,11 @@ def test_under_load_neither_the_name_nor_its_ciphertext_is_left_in_any_file(tmp_
 def test_a_persons_export_has_all_of_theirs_and_nothing_of_others(server, door):
     person, other = enroll_walker(server.api, 1, NAME), add_person(server.api, "Bystander")
     add_photo(server, person)
-    door.rule("tagged", person_ids=[person])
+    door.rule("tagged", person_ids=[person], group_seconds=0)
     named, missed = door.sees(person, also=[other], age=90), door.sees(other, age=80)
     elsewhere = door.sees(other, also=[person], age=70)
+    door.sees(person, at=(start := time.time() - 20), final=False)
+    stranger = door.sees(at=start)
     review(server, missed, "reassigned", person_id=person, note="By badge")
     files = unzipped(server.api.get(f"/people/{person}/export"))
 
@@ -210,7 +222,8 @@ def test_a_persons_export_has_all_of_theirs_and_nothing_of_others(server, door):
     assert files["photo.jpg"].startswith(b"\xff\xd8")
     assert lines("sightings", "id") == [named, missed]
     assert (lines("reviews", "note"), lines("alerts", "sighting_id")) == (["By badge"], [named])
-    assert lines("mentions", "sighting_id") == [elsewhere]
+    assert lines("mentions", "sighting_id") == [elsewhere, stranger]
+    assert lines("mentions", "named") == [False, True]
     assert "person.export" in lines("audit", "action")
     assert {name for name in files if name.startswith("recordings/")} == {
         f"recordings/{key}.csv" for key in (named, missed)

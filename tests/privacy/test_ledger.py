@@ -36,6 +36,7 @@ def history(tmp_path_factory):
     with running_server(folder / "site", database_url=None, refit_delay_seconds=3600) as server:
         api, door, start = server.api, Door(server), time.time() - 500
         erased, left, listed, stays = (add_person(api, external_id=f"E{number}") for number in range(4))
+        duplicate = add_person(api)
         kept, wrong = (enroll_walk(api, stays, walker)["id"] for walker in (1, 2))
         held, freed = door.sees(erased, at=start), door.sees(at=start + 200)
         review(server, untaught := door.sees(), "reassigned", person_id=stays, teach=True)
@@ -51,6 +52,7 @@ def history(tmp_path_factory):
         for reply in (
             api.delete(f"/holds/{lifted}"),
             api.delete(f"/people/{erased}"),
+            api.post(f"/people/{left}/merge", json={"duplicate_id": duplicate}),
             api.patch(f"/people/{left}", json={"left": True}),
             api.post("/people/import", files={"file": b"external_id,expires_at\nE2,2020-01-31\n"}),
             api.delete(f"/people/{stays}/enrollments/{wrong}"),
@@ -74,7 +76,12 @@ def test_an_older_database_undoes_none_of_the_later_changes(history, tmp_path, b
     with running_server(folder, database_url=None, refit_delay_seconds=3600) as server:
         api = server.api
         statuses = {person["id"]: person["status"] for person in items(api, "/people")}
-        assert statuses == {history.left: "left", history.listed: "expired", history.stays: "active"}
+        assert statuses == {
+            history.left: "left",
+            history.listed: "expired",
+            history.stays: "active",
+            history.duplicate: "left",
+        }
         assert [each["id"] for each in items(api, f"/people/{history.stays}/enrollments")] == [history.kept]
         list(sweep(server.site, time.time() + 8 * DAY))
         assert [sighting(server, key)["recorded"] for key in (history.held, history.freed)] == [True, False]

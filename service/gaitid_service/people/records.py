@@ -16,6 +16,7 @@ from gaitid_service.people.schemas import LawfulBasis, NewPerson, PersonReply, P
 from gaitid_service.people.tables import Person
 from gaitid_service.privacy import ledger
 from gaitid_service.problems import Conflict
+from gaitid_service.sightings.merging import ids_of
 from gaitid_service.storage.base import find, new_id
 
 _CLEARABLE = ("external_id", "expires_at")
@@ -54,7 +55,8 @@ def note_standing(
 ) -> None:
     """So that restoring a backup cannot have someone matched again who has since left."""
     if (before.left, before.expires_at) != (after.left, after.expires_at):
-        ledger.record(site, session, "standing", person_id, left=after.left, expires_at=after.expires_at)
+        for each in ids_of(session, person_id):
+            ledger.record(site, session, "standing", each, left=after.left, expires_at=after.expires_at)
 
 
 def changes_to(record: NewPerson, update: PersonUpdate) -> dict[str, Any]:

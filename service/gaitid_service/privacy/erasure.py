@@ -32,7 +32,8 @@ from gaitid_service.privacy.traces import (
     strip_sightings,
 )
 from gaitid_service.replay.tables import ImportedPerson, ReplayImport
-from gaitid_service.sightings.tables import MergedPerson, Review, Sighting
+from gaitid_service.sightings.merging import ids_of
+from gaitid_service.sightings.tables import Review, Sighting
 from gaitid_service.storage.base import find, in_batches, new_id
 
 _FREE_TEXT = (Review.note, Alert.note, AlertRule.name, Hold.reason)
@@ -78,14 +79,6 @@ def finish_unfinished(site: SiteContext) -> None:
         unfinished = session.scalars(select(Erasure.id).where(Erasure.pending | ~Erasure.scrubbed)).all()
     for erasure_id in unfinished:
         finish(site, erasure_id)
-
-
-def ids_of(session: Session, person_id: str) -> list[str]:
-    """With those of the duplicates that were merged into them."""
-    return [
-        person_id,
-        *session.scalars(select(MergedPerson.former_id).where(MergedPerson.person_id == person_id)),
-    ]
 
 
 def _remove_person(site: SiteContext, session: Session, person: Person, ids: list[str]) -> Counter[str]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 from pydantic import BaseModel
-from sqlalchemy import select
+from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from gaitid_service.alerts.desk import describe_alerts
@@ -15,13 +15,13 @@ from gaitid_service.context import SiteContext
 from gaitid_service.people.schemas import EnrollmentReply, PersonReply
 from gaitid_service.people.tables import Enrollment, Photo, Template
 from gaitid_service.people.templates import stored_skeletons
-from gaitid_service.privacy.erasure import ids_of
-from gaitid_service.privacy.traces import mentions, passes_of
+from gaitid_service.privacy.traces import mentions
 from gaitid_service.sessions.recordings import load_sighting
 from gaitid_service.sightings.describing import describe_sightings, reviews_of
 from gaitid_service.sightings.downloads import Member, archive, skeleton_csv
+from gaitid_service.sightings.merging import ids_of
 from gaitid_service.sightings.searching import sensor_names
-from gaitid_service.sightings.tables import Sighting, SightingCandidate
+from gaitid_service.sightings.tables import Sighting, SightingCandidate, SightingDecision
 from gaitid_service.storage.base import in_batches
 
 _Describe = Callable[[SiteContext, Session, str, Sequence[str]], Iterable[dict[str, Any]]]
@@ -37,7 +37,8 @@ def _members(site: SiteContext, person: PersonReply) -> Iterator[Member]:
     with site.db.read() as session:
         photo = session.get(Photo, person.id)
         enrollments = session.scalars(select(Enrollment).where(Enrollment.person_id == person.id)).all()
-        theirs = sorted(session.scalars(passes_of(person.id)))
+        # A pass that bore their name only for a while may be a stranger's, so it is a mention.
+        theirs = sorted(session.scalars(select(Sighting.id).where(Sighting.identity_id == person.id)))
         others = sorted(set(session.scalars(mentions(person.id))).difference(theirs))
         logged = select(AuditEntry.time, AuditEntry.action, AuditEntry.actor_kind, AuditEntry.actor_id)
         log = session.execute(logged.where(AuditEntry.subject_id.in_(ids_of(session, person.id)))).all()
@@ -130,18 +131,19 @@ def _alerts(
 def _mentions(
     _: SiteContext, session: Session, person_id: str, ids: Sequence[str]
 ) -> Iterable[dict[str, Any]]:
-    """Other people's passes, in which this person was a candidate or was wrongly named."""
+    """Other people's passes, in which this person was a candidate or was named, wrongly or for a while."""
     entry = (SightingCandidate.sighting_id == Sighting.id) & (SightingCandidate.person_id + "" == person_id)
-    query = select(
-        Sighting.id, Sighting.sensor_id, Sighting.start, Sighting.person_id, SightingCandidate.score
+    ever_named = exists().where(
+        SightingDecision.sighting_id == Sighting.id, SightingDecision.person_id + "" == person_id
     )
+    query = select(Sighting.id, Sighting.sensor_id, Sighting.start, ever_named, SightingCandidate.score)
     sensors = sensor_names(session)
     return (
         {
             "sighting_id": key,
             "sensor": sensors[sensor_id],
             "start": start,
-            "named": named == person_id,
+            "named": named,
             "score": score,
         }
         for key, sensor_id, start, named, score in session.execute(

@@ -20,12 +20,16 @@ from gaitid_service.problems import Conflict, Invalid
 from gaitid_service.replay.bundles import read_bundle
 from gaitid_service.replay.schemas import MAX_PASSES, ImportResult, Timeline
 from gaitid_service.replay.tables import ImportedFrames, ImportedPerson, ReplayImport
+from gaitid_service.sightings.tables import MergedPerson
 from gaitid_service.storage.base import find, new_id
 from gaitid_service.storage.skeletons import pack_skeletons
 
 _SENSOR_ID = "imported"
 _ROWS_PER_PART = 1000
 _GAP_SECONDS = 2.0  # long enough to end a pass
+_ERASED_IDS = select(Erasure.person_id).union(
+    select(MergedPerson.former_id).join(Erasure, Erasure.person_id == MergedPerson.person_id)
+)
 
 
 def import_upload(site: SiteContext, actor: Actor, data: bytes, name: str) -> ImportResult:
@@ -41,7 +45,7 @@ def import_upload(site: SiteContext, actor: Actor, data: bytes, name: str) -> Im
     row.timeline = site.codec.seal(timeline.model_dump_json(exclude={"names"}).encode())
     parts, people = list(_parts(site, row.id, reels)), timeline.people()
     with site.db.write() as session:
-        if people.intersection(session.scalars(select(Erasure.person_id))):
+        if people.intersection(session.scalars(_ERASED_IDS)):
             raise Conflict("this shows a person who has since been erased, so it cannot be stored")
         session.add(row)
         session.flush()

@@ -1,6 +1,6 @@
 """Carries a duplicate record's history over to the person that it is merged into."""
 
-from sqlalchemy import delete, exists, update
+from sqlalchemy import delete, exists, select, update
 from sqlalchemy.orm import Session, aliased
 
 from gaitid_service.alerts.rules import replace_in_rules
@@ -39,3 +39,9 @@ def carry_history(session: Session, duplicate_id: str, person_id: str) -> None:
         )
     replace_in_rules(session, duplicate_id, person_id)
     session.add(MergedPerson(former_id=duplicate_id, person_id=person_id))
+
+
+def ids_of(session: Session, person_id: str) -> list[str]:
+    """With those of the duplicates that were merged into them."""
+    former = select(MergedPerson.former_id).where(MergedPerson.person_id == person_id)
+    return [person_id, *session.scalars(former)]
