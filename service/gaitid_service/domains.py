@@ -21,7 +21,6 @@ DOMAINS = (
     "live",
     "ingest",
     "replay",
-    "backup",
     "metrics",
     "dashboard",
 )
@@ -34,5 +33,5 @@ def modules_named(name: str) -> dict[str, ModuleType]:
     return {
         domain: import_module(f"{package}.{name}")
         for domain, package in packages.items()
-        if find_spec(package) and find_spec(f"{package}.{name}")
+        if find_spec(f"{package}.{name}")
     }

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, TypeVar, cast
+from zoneinfo import ZoneInfo
 
 from pydantic import Field, FilePath, PrivateAttr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 from pydantic_settings import SettingsError as UnparsableSetting
+from tzlocal import get_localzone_name
 
 from gaitid_core.errors import GaitidError
 from gaitid_core.results import DEFAULT_STRANGER_RATE, Method
@@ -50,6 +52,12 @@ class Settings(SettingsGroup):
         "127.0.0.1",
         description="Addresses or networks, comma-separated, whose `X-Forwarded-*` headers count.",
     )
+    time_zone: ZoneInfo = Field(
+        default_factory=lambda: ZoneInfo(get_localzone_name() or "UTC"),
+        description="The site's time zone, such as `Europe/Lisbon`, for the dashboard, alert hours, rosters "
+        "and exports. Unset: the server's.",
+    )
+
     method: Method = Field(
         Method.BAYESIAN, description="The method for live passes and the default for uploads."
     )

@@ -7,7 +7,6 @@ from gaitid_service.access.principals import Principal
 from gaitid_service.access.rules import PUBLIC, Reader
 from gaitid_service.access.schemas import CurrentUser, LoginRequest, LoginState, PasswordChange
 from gaitid_service.access.settings import AccessSettings
-from gaitid_service.alerts.settings import AlertSettings
 from gaitid_service.context import SiteContext
 from gaitid_service.dependencies import Site
 from gaitid_service.problems import Invalid
@@ -66,7 +65,7 @@ def _state(site: SiteContext, caller: Principal | None) -> LoginState:
     return LoginState(
         user=CurrentUser.model_validate(caller) if caller else None,
         csrf_token=csrf_token(site, caller.credential) if caller else None,
-        time_zone=str(site.settings.group(AlertSettings).time_zone),
+        time_zone=str(site.settings.time_zone),
         demo=site.settings.demo,
         has_users=users.has_users(site),
     )

@@ -15,7 +15,7 @@ from gaitid_service.context import SiteContext
 from gaitid_service.people.details import names_of
 from gaitid_service.privacy.notes import open_text, seal_note
 from gaitid_service.problems import Conflict
-from gaitid_service.sightings.searching import sensor_names
+from gaitid_service.sensors.names import sensor_names
 from gaitid_service.storage.base import find
 
 

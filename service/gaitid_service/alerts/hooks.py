@@ -10,7 +10,6 @@ from gaitid_service.alerts.matching import Pass, meets, subject
 from gaitid_service.alerts.raising import alert_on_pass, withdraw_name
 from gaitid_service.alerts.rules import EnabledRules
 from gaitid_service.alerts.schemas import Kind
-from gaitid_service.alerts.settings import AlertSettings
 from gaitid_service.context import SiteContext
 from gaitid_service.outbox.queueing import enqueue_sightings
 from gaitid_service.people.details import details_of
@@ -22,7 +21,7 @@ def on_sightings(site: SiteContext, session: Session, events: Sequence[Mapping[s
     rules = site.part(EnabledRules).get(session)
     if not rules:
         return
-    zone = site.settings.group(AlertSettings).time_zone
+    zone = site.settings.time_zone
     needs_tags = any(rule.kind in (Kind.TAGGED, Kind.NOT_ALLOWED) for rule in rules)
     people = details_of(site, session, (event["person_id"] for event in events if needs_tags))
     for event in events:

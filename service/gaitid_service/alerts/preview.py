@@ -12,18 +12,17 @@ from sqlalchemy.orm import Session
 from gaitid_service.alerts.hours import within
 from gaitid_service.alerts.matching import Pass, meets, subject, watches
 from gaitid_service.alerts.schemas import Conditions, DayCount, Kind, Preview, SensorCount
-from gaitid_service.alerts.settings import AlertSettings
 from gaitid_service.context import SiteContext
 from gaitid_service.people.directory import Directory
+from gaitid_service.sensors.names import sensor_names
 from gaitid_service.sensors.tables import Outage
-from gaitid_service.sightings.searching import sensor_names
 from gaitid_service.sightings.tables import Sighting
 
 _DAYS = 7
 
 
 def preview(site: SiteContext, rule: Conditions) -> Preview:
-    zone = site.settings.group(AlertSettings).time_zone
+    zone = site.settings.time_zone
     until = time.time()
     since = until - _DAYS * 86400
     with site.db.read() as session:

@@ -18,14 +18,14 @@ from gaitid_service.alerts.schemas import (
     RulePage,
     RuleRequest,
 )
-from gaitid_service.alerts.settings import AlertSettings
 from gaitid_service.alerts.tables import Alert, AlertedPass, AlertRule
 from gaitid_service.audit.chain import audit_read
 from gaitid_service.dependencies import Site
+from gaitid_service.filters import during, equal
 from gaitid_service.paging import Page, Paging, paginate
 from gaitid_service.people.details import details_of
 from gaitid_service.schemas import Timestamp
-from gaitid_service.sightings.searching import during, equal, resolve_sensor
+from gaitid_service.sensors.names import resolve_sensor
 from gaitid_service.storage.base import find
 
 router = APIRouter(tags=["alerts"])
@@ -80,8 +80,9 @@ def list_alert_rules(site: Site, _: Reader, page: Paging) -> RulePage:
         rows, cursor = paginate(
             session, LIVE_RULES, page, AlertRule.created_at, AlertRule.id, descending=False
         )
-    zone = site.settings.group(AlertSettings).time_zone
-    return RulePage(items=[rule_of(site, row) for row in rows], next=cursor, time_zone=zone.key)
+    return RulePage(
+        items=[rule_of(site, row) for row in rows], next=cursor, time_zone=site.settings.time_zone.key
+    )
 
 
 @router.post("/alert-rules", status_code=201)

@@ -10,7 +10,6 @@ from gaitid_service.alerts.matching import watches
 from gaitid_service.alerts.raising import raise_alert, report
 from gaitid_service.alerts.rules import EnabledRules
 from gaitid_service.alerts.schemas import Kind, Rule
-from gaitid_service.alerts.settings import AlertSettings
 from gaitid_service.alerts.tables import Alert
 from gaitid_service.context import SiteContext
 from gaitid_service.sensors.tables import Sensor, Status
@@ -42,7 +41,7 @@ def watch(site: SiteContext, now: float | None = None) -> None:
 
 
 def _silent(site: SiteContext, session: Session, now: float) -> list[tuple[Rule, str, float]]:
-    zone = site.settings.group(AlertSettings).time_zone
+    zone = site.settings.time_zone
     enabled = site.part(EnabledRules).get(session)
     rules = [rule for rule in enabled if rule.kind == Kind.OFFLINE and within(rule.hours, now, zone)]
     found = []

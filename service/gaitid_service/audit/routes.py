@@ -9,6 +9,7 @@ from gaitid_service.access.tables import Token, User
 from gaitid_service.audit.chain import BrokenChain, verify
 from gaitid_service.audit.tables import AuditEntry
 from gaitid_service.dependencies import Site
+from gaitid_service.filters import during
 from gaitid_service.paging import Page, Paging, paginate
 from gaitid_service.schemas import Reply, Timestamp
 
@@ -48,17 +49,13 @@ def list_audit_entries(
     until: Timestamp | None = None,
 ) -> Page[AuditEntryReply]:
     """The audit log, newest first."""
-    query = select(AuditEntry)
+    query = select(AuditEntry).where(*during(AuditEntry.time, since, until))
     if action:
         query = query.where((AuditEntry.action + ".").startswith(f"{action}.", autoescape=True))
     if actor_id:
         query = query.where(AuditEntry.actor_id == actor_id)
     if subject_id:
         query = query.where(AuditEntry.subject_id == subject_id)
-    if since is not None:
-        query = query.where(AuditEntry.time >= since)
-    if until is not None:
-        query = query.where(AuditEntry.time < until)
     with site.db.read() as session:
         rows, cursor = paginate(session, query, page, AuditEntry.number)
         actors = {row.actor_id for row in rows}

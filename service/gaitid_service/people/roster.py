@@ -6,7 +6,6 @@ from sqlalchemy import insert, select, update
 from sqlalchemy.orm import Session
 
 from gaitid_service.access.principals import Actor
-from gaitid_service.alerts.settings import AlertSettings
 from gaitid_service.audit.chain import audit
 from gaitid_service.context import SiteContext
 from gaitid_service.events.publishing import emit
@@ -22,7 +21,7 @@ _MOST_WARNINGS = 100
 
 
 def import_roster(site: SiteContext, actor: Actor, data: bytes, basis: LawfulBasis | None) -> RosterResult:
-    roster = read_roster(data, site.settings.group(AlertSettings).time_zone)
+    roster = read_roster(data, site.settings.time_zone)
     with site.db.read() as session:  # the slow part, for which sensors' writes need not wait
         plan = _Plan(site, session, roster, basis)
     with site.db.write() as session:

@@ -12,15 +12,15 @@ from gaitid_service.alerts.desk import describe_alerts
 from gaitid_service.alerts.tables import Alert, AlertedPass
 from gaitid_service.audit.tables import AuditEntry
 from gaitid_service.context import SiteContext
+from gaitid_service.downloads import Member, archive, skeleton_csv
 from gaitid_service.people.schemas import EnrollmentReply, PersonReply
 from gaitid_service.people.tables import Enrollment, Photo, Template
 from gaitid_service.people.templates import stored_skeletons
 from gaitid_service.privacy.traces import mentions
+from gaitid_service.sensors.names import sensor_names
 from gaitid_service.sessions.recordings import load_sighting
 from gaitid_service.sightings.describing import describe_sightings, reviews_of
-from gaitid_service.sightings.downloads import Member, archive, skeleton_csv
 from gaitid_service.sightings.merging import ids_of
-from gaitid_service.sightings.searching import sensor_names
 from gaitid_service.sightings.tables import Sighting, SightingCandidate, SightingDecision
 from gaitid_service.storage.base import in_batches
 

@@ -14,8 +14,8 @@ from gaitid_service.privacy.erasure import finish_unfinished
 from gaitid_service.privacy.notes import open_text, seal_text
 from gaitid_service.privacy.schemas import HoldReply, HoldRequest
 from gaitid_service.privacy.tables import Erasure, Hold
+from gaitid_service.sensors.names import sensor_names
 from gaitid_service.sensors.tables import Sensor
-from gaitid_service.sightings.searching import sensor_names
 from gaitid_service.storage.base import find, new_id
 
 

@@ -4,6 +4,7 @@ from sqlalchemy import select
 from gaitid_service.access.rules import Admin, Auditor, Reader
 from gaitid_service.audit.chain import audit_read
 from gaitid_service.dependencies import Site
+from gaitid_service.downloads import ZipDownload
 from gaitid_service.gallery.refitting import refit
 from gaitid_service.paging import Page, Paging, paginate
 from gaitid_service.people.listing import describe_person
@@ -14,7 +15,6 @@ from gaitid_service.privacy.retention import RECORDED_BYTES
 from gaitid_service.privacy.schemas import HoldReply, HoldRequest, Receipt, RetentionReply
 from gaitid_service.privacy.settings import RetentionSettings
 from gaitid_service.privacy.tables import Erasure, Hold
-from gaitid_service.sightings.downloads import ZipDownload
 from gaitid_service.storage.tables import Fact
 
 router = APIRouter(tags=["privacy"])

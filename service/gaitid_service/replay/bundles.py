@@ -19,6 +19,7 @@ from gaitid_sensors.files import read_recording
 from gaitid_service.alerts.desk import describe_alerts
 from gaitid_service.alerts.schemas import AlertReply
 from gaitid_service.context import SiteContext
+from gaitid_service.downloads import CHECKSUMS, Member, archive, skeleton_csv, spreadsheet
 from gaitid_service.problems import Invalid, TooLarge
 from gaitid_service.replay.frames import imported_reels
 from gaitid_service.replay.schemas import Timeline
@@ -28,7 +29,6 @@ from gaitid_service.schemas import Id, describe_fault
 from gaitid_service.sessions.recordings import load_session
 from gaitid_service.sessions.tables import Chunk, RecordedSession
 from gaitid_service.sightings.describing import reviews_of
-from gaitid_service.sightings.downloads import CHECKSUMS, Member, archive, skeleton_csv, spreadsheet
 from gaitid_service.sightings.schemas import ReviewReply
 
 _INDEX = "bundle.json"

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from gaitid_service.access.rules import Operator, Reader
 from gaitid_service.audit.chain import audit_read
 from gaitid_service.dependencies import Site
+from gaitid_service.downloads import ZipDownload
 from gaitid_service.paging import Page, Paging, paginate
 from gaitid_service.replay.bundles import write_bundle
 from gaitid_service.replay.differences import differences_in
@@ -17,7 +18,6 @@ from gaitid_service.replay.schemas import Differences, ImportReply, ImportResult
 from gaitid_service.replay.scopes import ScopeRequest
 from gaitid_service.replay.tables import ReplayImport
 from gaitid_service.replay.timeline import timeline_of
-from gaitid_service.sightings.downloads import ZipDownload
 from gaitid_service.uploads import IN_TURN
 
 router = APIRouter(prefix="/replay", tags=["replay"])

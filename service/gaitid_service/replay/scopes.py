@@ -10,8 +10,8 @@ from sqlalchemy.orm import Session
 from gaitid_service.problems import Invalid, NotFound
 from gaitid_service.replay.tables import ReplayImport
 from gaitid_service.schemas import Timestamp
+from gaitid_service.sensors.names import resolve_sensor, sensor_names
 from gaitid_service.sessions.tables import LONGEST_SESSION, RecordedSession
-from gaitid_service.sightings.searching import resolve_sensor, sensor_names
 from gaitid_service.sightings.tables import Sighting
 from gaitid_service.storage.base import find
 

@@ -13,8 +13,8 @@ from gaitid_service.problems import Invalid
 from gaitid_service.replay.schemas import MAX_PASSES, Timeline, TimelineOutage, TimelineSensor
 from gaitid_service.replay.scopes import Scope
 from gaitid_service.replay.tables import ReplayImport
+from gaitid_service.sensors.names import sensor_names
 from gaitid_service.sensors.tables import Outage
-from gaitid_service.sightings.searching import sensor_names
 from gaitid_service.sightings.tables import Sighting, SightingDecision
 from gaitid_service.storage.base import in_batches
 

@@ -13,8 +13,8 @@ from gaitid_service.people.details import names_of
 from gaitid_service.people.tables import Enrollment
 from gaitid_service.privacy.notes import open_text
 from gaitid_service.privacy.tables import HELD
+from gaitid_service.sensors.names import sensor_names
 from gaitid_service.sightings.schemas import ReviewReply, SightingDetail, SightingReply
-from gaitid_service.sightings.searching import sensor_names
 from gaitid_service.sightings.tables import Review, Sighting, SightingCandidate
 from gaitid_service.storage.base import find, in_batches
 

@@ -6,11 +6,10 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, select, tuple_
 
-from gaitid_service.alerts.settings import AlertSettings
 from gaitid_service.context import SiteContext
+from gaitid_service.downloads import spreadsheet
 from gaitid_service.people.details import Details, details_of
-from gaitid_service.sightings.downloads import spreadsheet
-from gaitid_service.sightings.searching import sensor_names
+from gaitid_service.sensors.names import sensor_names
 from gaitid_service.sightings.tables import Sighting
 
 _HEADER = (
@@ -31,7 +30,7 @@ def sightings_csv(site: SiteContext, conditions: Sequence[ColumnElement[bool]]) 
 
 
 def _rows(site: SiteContext, conditions: Sequence[ColumnElement[bool]]) -> Iterator[tuple[Any, ...]]:
-    zone = site.settings.group(AlertSettings).time_zone
+    zone = site.settings.time_zone
     query = first_page = _READ.where(*conditions).limit(_PAGE)
     people: dict[str, Details] = {}
     while True:

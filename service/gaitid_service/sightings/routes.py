@@ -6,10 +6,10 @@ from sqlalchemy import select
 from gaitid_service.access.rules import Operator, Reader
 from gaitid_service.audit.chain import audit_read
 from gaitid_service.dependencies import Site
+from gaitid_service.downloads import CsvDownload
 from gaitid_service.paging import Page, Paging, paginate
 from gaitid_service.people.schemas import EnrollmentResult
 from gaitid_service.sightings.describing import describe_in_full, describe_sightings
-from gaitid_service.sightings.downloads import CsvDownload
 from gaitid_service.sightings.explaining import explain_sighting
 from gaitid_service.sightings.exporting import sightings_csv
 from gaitid_service.sightings.schemas import (

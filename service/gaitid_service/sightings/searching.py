@@ -1,19 +1,18 @@
 """Finds sightings."""
 
 from dataclasses import asdict, dataclass, replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from fastapi import Query
-from sqlalchemy import ColumnElement, select
-from sqlalchemy.orm import InstrumentedAttribute, Session
+from sqlalchemy import ColumnElement
 
 from gaitid_core.results import Decision
 from gaitid_service.access.principals import Actor
 from gaitid_service.audit.chain import audit_read
 from gaitid_service.context import SiteContext
-from gaitid_service.problems import Invalid
+from gaitid_service.filters import during, equal
 from gaitid_service.schemas import Id, Timestamp
-from gaitid_service.sensors.tables import Sensor
+from gaitid_service.sensors.names import resolve_sensor
 from gaitid_service.sightings.schemas import Verdict
 from gaitid_service.sightings.tables import Sighting
 
@@ -53,30 +52,3 @@ def begin_search(site: SiteContext, actor: Actor, action: str, search: Search) -
             filters[name] = "not an id"
     audit_read(site, actor, action, filters.pop("person_id", None), **filters)
     return conditions
-
-
-def equal(*filters: tuple[InstrumentedAttribute[Any], str | None]) -> list[ColumnElement[bool]]:
-    """Conditions for the filters that are set, given narrowest first.
-
-    Only the first may use its index: SQLite would as soon pick one that holds most of the table.
-    """
-    given = [(column, str(value)) for column, value in filters if value]
-    return [(column + "" if place else column) == value for place, (column, value) in enumerate(given)]
-
-
-def during(
-    column: InstrumentedAttribute[float], since: float | None, until: float | None
-) -> list[ColumnElement[bool]]:
-    if since is not None and until is not None and until < since:
-        raise Invalid("until: this is earlier than `since`")
-    return ([] if since is None else [column >= since]) + ([] if until is None else [column < until])
-
-
-def resolve_sensor(session: Session, id_or_name: str) -> str:
-    query = select(Sensor.id).where((Sensor.id == id_or_name) | (Sensor.name == id_or_name))
-    # A sensor that has not connected yet has seen nothing, which is an answer and no error.
-    return session.scalar(query.limit(1)) or "no such sensor"
-
-
-def sensor_names(session: Session) -> dict[str, str]:
-    return dict(session.execute(select(Sensor.id, Sensor.name)).all())
