@@ -50,7 +50,7 @@ class Population:
         people[::2] = self._random.choice(enrolled, len(people[::2]))
         contexts = self._random.choice(len(TRAFFIC), count, p=TRAFFIC)
         summaries, facts = self._seen(people, contexts, self._random.integers(3, 8, count))
-        return [Probe(summaries[[row]], facts[[row]], False, KINECT_V2) for row in range(count)]
+        return [Probe(summaries[[row]], facts[[row]], False) for row in range(count)]
 
     def _draw(self, quantity: str, count: int) -> np.ndarray:
         return self._random.standard_normal((count, GAIT_FEATURES), np.float32) @ self._roots[quantity]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from gaitid_core.bayes.blocks import Block
 from gaitid_core.bayes.kernels.scoring import TEMPLATE, WEIGHT
-from gaitid_core.bayes.kernels.shapes import CONTEXT, GLIMPSES, STRIDES, VIEW
+from gaitid_core.bayes.kernels.shapes import CONTEXT, GLIMPSES, SENSOR, STRIDES, VIEW
 from gaitid_core.bayes.samples import PART
 from gaitid_core.bayes.statistics import GLIMPSE, STRIDE, Key
 from gaitid_core.bayes.templates import probe_of
@@ -79,9 +79,9 @@ def explain(gallery: Gallery, person_id: str, walk: Walk) -> Explanation | None:
         return None
     shares = np.bincount(pairs[:, TEMPLATE].astype(int), pairs[:, WEIGHT]) / pairs[:, WEIGHT].sum()
     row, template = probe.facts[:, GLIMPSES].argmax(), shares.argmax()
-    context = probe.facts[row, CONTEXT]
+    sensor, context = probe.facts[row, [SENSOR, CONTEXT]].tolist()
     # The template is shown as the probe's sensor and view would measure it.
-    centre = gallery.centring.centres[probe.sensor, context].astype(np.float64)
+    centre = gallery.centring.centres[sensor, context].astype(np.float64)
     observed, enrolled = centre + probe.summaries[row], centre + member.templates.summaries[template]
     windows = [GLIMPSE, STRIDE] if probe.facts[row, STRIDES] and facts[template, STRIDES] else [GLIMPSE]
     compared = sorted(
@@ -90,7 +90,7 @@ def explain(gallery: Gallery, person_id: str, walk: Walk) -> Explanation | None:
             for window in windows
             for comparison in _compare(
                 gallery,
-                Key("", window, probe.sensor, int(VIEW[context])),
+                Key("", window, sensor, int(VIEW[context])),
                 np.array([observed, enrolled, centre])[:, PART[window]],
             )
         ),

@@ -53,6 +53,13 @@ def inline(function: Function) -> Function:
     return cast(Function, numba.njit(forceinline=True, no_cpython_wrapper=True, **_OPTIONS)(function))
 
 
+def leaf(function: Function) -> Function:
+    """Like `inline`, for one that allocates nothing. Counting references to its arrays would outweigh it."""
+    return cast(
+        Function, numba.njit(forceinline=True, no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function)
+    )
+
+
 def stage(function: Function) -> Function:
     """A named part of one kernel. Merged before compiling, it is optimised once, not once per caller."""
     return cast(Function, numba.njit(inline="always", **_OPTIONS)(function))

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from gaitid_core.bayes.blocks import Block
 from gaitid_core.bayes.centring import Centring
-from gaitid_core.bayes.kernels.scoring import best, fuse
-from gaitid_core.bayes.shortlist import Shortlist
+from gaitid_core.bayes.kernels.scanning import Table
+from gaitid_core.bayes.kernels.scoring import best, compare, fuse
+from gaitid_core.bayes.shortlist import shortlist, tabulate
 from gaitid_core.bayes.templates import Probe, Templates
 from gaitid_core.contexts import Context
 from gaitid_core.model import Model
@@ -15,7 +16,7 @@ from gaitid_core.paper import PaperIndex, PaperSample
 from gaitid_core.results import Candidate, Method
 from gaitid_core.walks import Walk
 
-MAX_EXHAUSTIVE = 100  # people, besides those wanted: for more, a scan is quicker than scoring all
+MAX_EXHAUSTIVE = 150  # people: for more, a scan is quicker than scoring all
 
 
 class Member(NamedTuple):
@@ -29,13 +30,13 @@ class Tier:
         self.members, self._model, self._centring, self._ids = members, model, centring, list(members)
         self.whole = self._block(lean=False)
 
-    def _block(self, lean: bool) -> tuple[Block, Shortlist]:
+    def _block(self, lean: bool) -> tuple[Block, Table | None]:
         people = [member.templates for member in self.members.values()]
         block = Block(people, self._model.spaces, self._centring, lean)
-        return block, Shortlist(block, self._model.calibration)
+        return block, tabulate(block.coded) if len(people) > MAX_EXHAUSTIVE else None
 
     @cached_property
-    def _lean(self) -> tuple[Block, Shortlist]:
+    def _lean(self) -> tuple[Block, Table | None]:
         return self._block(lean=True)
 
     @cached_property
@@ -45,9 +46,10 @@ class Tier:
         )
 
     def rank(self, probe: Probe, limit: int) -> list[Candidate]:
-        block, shortlist = self._lean if probe.lean else self.whole
-        people = shortlist.people(probe, limit) if len(self._ids) > MAX_EXHAUSTIVE + limit else block.everyone
-        scores, bars = fuse(block.pairs(probe, people), len(people), self._model.calibration)
+        block, table = self._lean if probe.lean else self.whole
+        placed, calibration = block.place(probe), self._model.calibration
+        people = shortlist(placed, block.coded, table, calibration, limit) if table else block.everyone
+        scores, bars = fuse(compare(placed, block.coded, people), len(people), calibration)
         top = best(scores, limit)
         ids = map(self._ids.__getitem__, people[top].tolist())
         return list(map(Candidate, ids, scores[top].tolist(), bars[top].tolist()))

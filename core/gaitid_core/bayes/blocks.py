@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from gaitid_core.bayes.centring import Centring
 from gaitid_core.bayes.kernels.placing import encode
-from gaitid_core.bayes.kernels.scoring import compare
-from gaitid_core.bayes.kernels.shapes import CODE, FAMILY, SPACES
+from gaitid_core.bayes.kernels.scoring import Coded, Placed, compare, situate
+from gaitid_core.bayes.kernels.shapes import CODE, CONTEXT, CONTEXTS, FAMILY, SPACES
 from gaitid_core.bayes.spaces import LEAN_FAMILY, Spaces
 from gaitid_core.bayes.templates import NO_TEMPLATES, Probe, Templates
 
@@ -20,23 +20,32 @@ class Block:
     """Against a `lean` probe, all templates count as lean."""
 
     def __init__(self, people: Sequence[Templates], spaces: Spaces, centring: Centring, lean: bool) -> None:
-        self.spaces, self._centring = spaces, centring
-        self.starts = np.array([0, *accumulate(len(person.facts) for person in people)])
-        self.everyone = np.arange(len(people))
-        self.facts = facts = np.concatenate([NO_TEMPLATES.facts, *(person.facts for person in people)])
+        self._spaces, self._centring, self.everyone = spaces, centring, np.arange(len(people))
+        starts = np.array([0, *accumulate(len(person.facts) for person in people)])
+        facts = np.concatenate([NO_TEMPLATES.facts, *(person.facts for person in people)])
         if lean:
             facts[:, FAMILY] = facts[:, FAMILY] % LEAN_FAMILY + LEAN_FAMILY
-        for family in set(facts[:, FAMILY].tolist()):
+        self._kinds = facts[np.unique(facts[:, FAMILY] * CONTEXTS + facts[:, CONTEXT], return_index=True)[1]]
+        for family in self._kinds[:, FAMILY].tolist():
             spaces.prepare(family)
-        self.codes = np.empty((len(facts), SPACES, CODE), np.int8)
+        codes = np.empty((len(facts), SPACES, CODE), np.int8)
         for first in range(0, len(people), _PEOPLE_AT_ONCE):
             chunk = np.concatenate([person.summaries for person in people[first : first + _PEOPLE_AT_ONCE]])
-            rows = slice(self.starts[first], self.starts[first] + len(chunk))
-            self.codes[rows] = encode(chunk, facts[rows], spaces.axes, spaces.gains)
+            rows = slice(starts[first], starts[first] + len(chunk))
+            codes[rows] = encode(chunk, facts[rows], spaces.axes, spaces.gains)
+        self.coded = Coded(starts, facts, codes, centring.doubts, spaces.weights, spaces.offsets)
+
+    def place(self, probe: Probe) -> Placed:
+        centring, spaces = self._centring, self._spaces
+        return situate(
+            probe.summaries,
+            probe.facts,
+            self._kinds,
+            centring.shifts,
+            centring.doubts,
+            spaces.axes,
+            spaces.weights,
+        )
 
     def pairs(self, probe: Probe, people: NDArray[np.int64]) -> NDArray[np.float64]:
-        spaces = self.spaces
-        return compare(
-            probe.summaries, probe.facts, probe.sensor, people, self.starts, self.facts, self.codes,
-            self._centring.shifts, self._centring.doubts, spaces.axes, spaces.weights, spaces.offsets,
-        )  # fmt: skip
+        return compare(self.place(probe), self.coded, people)

@@ -1,79 +1,41 @@
 """Who is worth scoring exactly, when there are too many to score all."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
-from gaitid_core.bayes.blocks import Block
 from gaitid_core.bayes.kernels.scanning import Table, scan
-from gaitid_core.bayes.kernels.scoring import weigh_templates
-from gaitid_core.bayes.kernels.shapes import (
-    AXES,
-    CONTEXT,
-    EXPERTS,
-    FAMILY,
-    FAR,
-    GAIT,
-    GLIMPSES,
-    LEVEL_OF_COUNT,
-    SPACES,
-    STRIDES,
-)
-from gaitid_core.bayes.templates import Probe
+from gaitid_core.bayes.kernels.scoring import Coded, Placed, best
+from gaitid_core.bayes.kernels.shapes import CONTEXT, FAMILY, GLIMPSES, LEVEL_OF_COUNT, SIZE, SPACES, STRIDES
 
-MIN_TRUST = 0.5  # beside a person's most trusted template, for another to be scanned too
-USUAL_WINDOWS = 5  # in a probe
-_ROWS_AT_ONCE = 16384
+SPARE = 10  # people kept besides those wanted, and more where there are more rivals
 
 
-class Shortlist:
-    """A table for each sensor model and context of a probe, built on first use."""
-
-    def __init__(self, block: Block, calibration: NDArray[np.float64]) -> None:
-        self._block, self._calibration = block, calibration
-        self._tables: dict[tuple[int, int], Table] = {}
-
-    def people(self, probe: Probe, wanted: int) -> NDArray[np.int64]:
-        """Includes the `wanted` best, all but always."""
-        found = [
-            scan(summary, strides > 0, self.table(probe.sensor, context), self._block.spaces.axes,
-                 self._calibration, wanted)
-            for summary, (context, strides) in zip(
-                probe.summaries, probe.facts[:, [CONTEXT, STRIDES]].tolist(), strict=True
-            )
-        ]  # fmt: skip
-        return np.array(sorted({person for people in found for person in people.tolist()}), np.int64)
-
-    def table(self, sensor: int, context: int) -> Table:
-        if (sensor, context) not in self._tables:
-            self._tables[sensor, context] = _tabulate(self._block, sensor, context)
-        return self._tables[sensor, context]
-
-
-def _tabulate(block: Block, sensor: int, context: int) -> Table:
-    hows, trusts = weigh_templates(context, sensor, block.facts)
-    owners = np.repeat(block.everyone, np.diff(block.starts))
-    most = np.zeros(len(block.everyone))
-    np.maximum.at(most, owners, trusts)
-    rows = np.flatnonzero(trusts >= MIN_TRUST * most[owners])
-    facts = block.facts[rows]
+def tabulate(coded: Coded) -> Table:
+    facts = coded.facts
     levels = LEVEL_OF_COUNT[facts[:, [STRIDES, GLIMPSES]].clip(max=len(LEVEL_OF_COUNT) - 1)]
-    spaces = facts[:, FAMILY] * SPACES + hows[rows].clip(max=FAR)
-    keys = np.column_stack([spaces, hows[rows], facts[:, STRIDES] > 0, levels[:, 0] // 2])
+    keys = np.column_stack([levels, facts[:, STRIDES] > 0, facts[:, [CONTEXT, FAMILY]]])
     order = np.lexsort(keys.T)
-    rows, keys, levels = rows[order], keys[order], levels[order]
-    starts = np.flatnonzero(np.diff(keys, axis=0, prepend=-1).any(axis=1))
-    ends = np.append(starts[1:], len(rows))[: len(starts)]
+    starts = np.flatnonzero(np.diff(keys[order], axis=0, prepend=-1).any(axis=1))
+    people = np.repeat(np.arange(len(coded.starts) - 1, dtype=np.uint32), np.diff(coded.starts))
+    return Table(
+        np.append(starts, len(order)),
+        order[starts],
+        np.stack([coded.codes[order, relation] for relation in range(SPACES)]),
+        facts[order, GLIMPSES].astype(np.float32),
+        facts[order, SIZE].astype(np.float32),
+        people[order],
+    )
 
-    codes = block.codes[rows, hows[rows].clip(max=FAR)]
-    weights = np.empty((len(starts), codes.shape[1]), np.float32)
-    norms = np.empty((len(rows), EXPERTS), np.float32)
-    for group, (start, end) in enumerate(zip(starts, ends, strict=True)):
-        strides, glimpses = np.rint(levels[start:end].mean(axis=0)).astype(int)
-        tabulated = block.spaces.weights[keys[start, 0], LEVEL_OF_COUNT[USUAL_WINDOWS]]
-        weights[group] = tabulated[glimpses]
-        weights[group, : AXES[GAIT + 1]] = tabulated[strides, : AXES[GAIT + 1]]
-        for first in range(start, end, _ROWS_AT_ONCE):
-            some = slice(first, min(first + _ROWS_AT_ONCE, end))
-            squares = np.square(codes[some], dtype=np.float32) * weights[group]
-            norms[some] = np.add.reduceat(squares, AXES[:-1], axis=1) / 2
-    return Table(np.column_stack([starts, ends, keys[starts, :3]]), weights, codes, norms, owners[rows])
+
+def kept(wanted: int, people: int) -> int:
+    return wanted + SPARE + math.isqrt(people) // 16
+
+
+def shortlist(
+    probe: Placed, coded: Coded, table: Table, calibration: NDArray[np.float64], wanted: int
+) -> NDArray[np.int64]:
+    """Includes the `wanted` best, all but always."""
+    scores = scan(probe, coded, table, calibration)
+    return best(scores, kept(wanted, len(scores)))

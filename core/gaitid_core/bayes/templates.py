@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaitid_core.bayes.centring import Centring
-from gaitid_core.bayes.kernels.shapes import CONTEXT, FACTS, FAMILY, SENSOR, SUMMARY
+from gaitid_core.bayes.kernels.shapes import CONTEXT, FACTS, FAMILY, SUMMARY
 from gaitid_core.bayes.kernels.summarising import summarise
 from gaitid_core.bayes.spaces import family_of
 from gaitid_core.bayes.statistics import SENSORS
@@ -23,7 +23,6 @@ class Probe(NamedTuple):
     summaries: NDArray[np.float32]
     facts: NDArray[np.int64]
     lean: bool
-    sensor: int
 
 
 class Templates(NamedTuple):
@@ -38,16 +37,17 @@ NO_TEMPLATES = Templates(np.empty((0, SUMMARY), np.float32), np.empty((0, FACTS)
 
 def probe_of(walk: Walk, centring: Centring, overlap: float = 0.0, share: float = MIN_PROBE_SHARE) -> Probe:
     sensor = SENSORS.index(walk.sensor_model)
-    centres, limits = centring.centres[sensor], centring.limits[sensor]
-    return Probe(*summarise(walk.marks, walk.features, centres, limits, overlap, share), sensor)
+    return Probe(
+        *summarise(walk.marks, walk.features, sensor, centring.centres, centring.limits, overlap, share)
+    )
 
 
 def templates_of(walks: Sequence[Walk], centring: Centring) -> Templates:
     parts = []
     for sensor_model in SENSORS:
         if own := [walk for walk in walks if walk.sensor_model == sensor_model]:
-            summaries, facts, lean, sensor = probe_of(Walk.join(own), centring, OVERLAP_DEGREES, 0.0)
-            facts[:, SENSOR], facts[:, FAMILY] = sensor, family_of(sensor, facts[:, CONTEXT], lean)
+            summaries, facts, lean = probe_of(Walk.join(own), centring, OVERLAP_DEGREES, 0.0)
+            facts[:, FAMILY] = family_of(SENSORS.index(sensor_model), facts[:, CONTEXT], lean)
             parts.append(Templates(summaries, facts))
     if len(parts) == 1:
         return parts[0]

@@ -17,7 +17,7 @@ from gaitid_core.bayes.kernels.shapes import (
     SUMMARY,
 )
 from gaitid_core.gait.layout import BODY_FEATURES, GAIT_FEATURES
-from gaitid_core.jit import inline, kernel
+from gaitid_core.jit import kernel, leaf
 
 Floats = NDArray[np.float32]
 Bytes = NDArray[np.int8]
@@ -35,17 +35,17 @@ class Axes(NamedTuple):
     steps: Floats  # (space, axis): from a dot product to steps of a code
 
 
-@inline
+@leaf
 def level(count: int) -> int:
     return int(LEVEL_OF_COUNT[min(count, len(LEVEL_OF_COUNT) - 1)])
 
 
-@inline
-def dot(table: Bytes, row: int, start: int, numbers: Shorts, first: int, size: int) -> np.int32:
+@leaf
+def _dot(table: Bytes, row: int, numbers: Shorts, first: int, size: int) -> np.int32:
     """Narrowed at each step, or numba would widen it to 64 bits and lose the processor's multiply-add."""
     total = np.int32(0)
     for index in range(size):
-        total = np.int32(total + np.int32(table[row, start + index]) * np.int32(numbers[first + index]))
+        total = np.int32(total + np.int32(table[row, index]) * np.int32(numbers[first + index]))
     return total
 
 
@@ -60,9 +60,9 @@ def project(summary: Floats, axes: Axes, space: int, out: Floats) -> None:
             target[feature] = min(max(scaled, np.float32(-MAX_TICKS)), np.float32(MAX_TICKS))
     gait, body, steps = axes.gait[space], axes.body[space], axes.steps[space]
     for axis in range(GAIT_AXES):
-        out[axis] = steps[axis] * np.float32(dot(gait, axis, 0, ticks, 0, GAIT_WIDTH))
+        out[axis] = steps[axis] * np.float32(_dot(gait, axis, ticks, 0, GAIT_WIDTH))
     for axis in range(CODE - GAIT_AXES):
-        total = dot(body, axis, 0, ticks, GAIT_WIDTH, BODY_WIDTH)
+        total = _dot(body, axis, ticks, GAIT_WIDTH, BODY_WIDTH)
         out[GAIT_AXES + axis] = steps[GAIT_AXES + axis] * np.float32(total)
 
 

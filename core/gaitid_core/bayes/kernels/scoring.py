@@ -1,6 +1,7 @@
 """Exact scores: each context of a probe against each template of some people."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +28,7 @@ from gaitid_core.bayes.kernels.shapes import (
     STRIDES,
     SUMMARY,
 )
-from gaitid_core.jit import inline, kernel
+from gaitid_core.jit import kernel, leaf
 
 Doubles = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -42,114 +43,164 @@ USUAL_GAIT, CHANGED_GAIT, BAR = range(3)
 
 TAIL = 15.0  # degrees of freedom: heavy tails keep an odd probe from looking like an odd template
 TRUST = np.array([1.0, 0.3, 0.1, 0.02])  # a pair's weight by relation
-ENOUGH_GLIMPSES = 5.0
+TRUST_WITHOUT_GAIT = 0.3
+ENOUGH_GLIMPSES = np.float32(5.0)
 NEGLIGIBLE = 0.03
 MIN_HEED = 0.05  # the weight of walking in a context in which nobody has been seen before
 # Clipping hides how far out a child or a giant is, so sizes are also compared unclipped.
-SIZE_TOLERANCE = np.array([50, 60, 80, 100])  # thousandths, by relation
-MISFIT_PER_THOUSANDTH = 0.1
-_USUAL_NULL = float((TAIL + AXES[BODY]) / 2 * math.log(1 + AXES[BODY] / TAIL))
+SIZE_TOLERANCE = np.array([50, 60, 80, 100], np.float32)  # thousandths, by relation
+MISFIT_PER_THOUSANDTH = np.float32(0.1)
+EXPONENTS = (TAIL + np.diff(AXES)) / 2
+USUAL_SURPRISE = float(EXPONENTS[GAIT] * math.log(1 + AXES[BODY] / TAIL))
 _ANYONE = np.zeros(CODE, np.int8)
 
 
-@inline
-def _relation(context: int, sensor: int, facts: Integers, template: int) -> int:
-    return int(
-        RELATION[context, facts[template, CONTEXT]] if facts[template, SENSOR] == sensor else OTHER_SENSOR
-    )
+class Coded(NamedTuple):
+    """Templates, with all that scores them."""
+
+    starts: Integers  # of each person's
+    facts: Integers
+    codes: Bytes  # (template, relation, axis)
+    doubts: Doubles
+    weights: Floats
+    offsets: Doubles
 
 
-@inline
-def _trust(how: int, glimpses: int, has_gait: bool) -> float:
-    return float(TRUST[how] * glimpses**2 / (glimpses**2 + ENOUGH_GLIMPSES**2) * (1.0 if has_gait else 0.3))
+class Placed(NamedTuple):
+    """A probe in the spaces that the templates need, with a row for each of its contexts."""
+
+    facts: Integers
+    places: Floats  # (row, space, axis)
+    nulls: Doubles  # (row, space, expert): how surprising it would be of anyone at all
 
 
-@kernel
-def weigh_templates(context: int, sensor: int, facts: Integers) -> tuple[Integers, Doubles]:
-    """How each template relates to a probe with strides, and how far it is trusted."""
-    hows, trusts = np.empty(len(facts), np.int64), np.empty(len(facts))
-    for template in range(len(facts)):
-        hows[template] = _relation(context, sensor, facts, template)
-        trusts[template] = _trust(hows[template], facts[template, GLIMPSES], facts[template, STRIDES] > 0)
-    return hows, trusts
+@leaf
+def _relation(seen: Integers, row: int, facts: Integers, template: int) -> tuple[int, int]:
+    """How a template relates to a probe's row, and the space in which they are compared."""
+    same_sensor = facts[template, SENSOR] == seen[row, SENSOR]
+    how = RELATION[seen[row, CONTEXT], facts[template, CONTEXT]] if same_sensor else OTHER_SENSOR
+    return how, facts[template, FAMILY] * SPACES + min(how, FAR)
 
 
-@inline
+@leaf
+def levels(seen: Integers, row: int, facts: Integers, template: int, expert: int) -> tuple[int, int]:
+    count = STRIDES if expert == GAIT else GLIMPSES
+    return level(seen[row, count]), level(facts[template, count])
+
+
+@leaf
+def weakness(glimpses: np.float32) -> np.float32:
+    return ENOUGH_GLIMPSES / (ENOUGH_GLIMPSES + glimpses)
+
+
+@leaf
+def fullness(glimpses: np.float32) -> np.float32:
+    return glimpses * glimpses / (glimpses * glimpses + ENOUGH_GLIMPSES * ENOUGH_GLIMPSES)
+
+
+@leaf
+def misfit(size: np.float32, other: np.float32, how: int) -> np.float32:
+    excess = max(abs(size - other) - SIZE_TOLERANCE[how], np.float32(0.0))
+    return np.float32(MISFIT_PER_THOUSANDTH * excess)
+
+
+@leaf
 def _surprise(places: Floats, code: Bytes, weights: Floats, expert: int) -> float:
     """Minus the log of a Student-t density, less its constant."""
-    total, start, end = np.float32(0.0), AXES[expert], AXES[expert + 1]
-    for axis in range(np.uint64(start), np.uint64(end)):
+    total = np.float32(0.0)
+    for axis in range(np.uint64(AXES[expert]), np.uint64(AXES[expert + 1])):
         miss = places[axis] - np.float32(code[axis])
         total += weights[axis] * miss * miss
-    return float((TAIL + end - start) / 2.0 * math.log(np.float32(1.0) + total * np.float32(1.0 / TAIL)))
+    return float(EXPONENTS[expert] * math.log(np.float32(1.0) + total * np.float32(1.0 / TAIL)))
 
 
 @kernel
-def _lower_nulls(place: Floats, weights: Floats, strides: int, glimpses: int, nulls: Doubles) -> None:
-    for expert in range(EXPERTS):
-        anyone = weights[level(strides if expert == GAIT else glimpses), -1]
-        nulls[expert] = min(nulls[expert], _surprise(place, _ANYONE, anyone, expert))
-
-
-@kernel
-def compare(
+def situate(
     summaries: Floats,
     seen: Integers,
-    sensor: int,
-    people: Integers,
-    starts: Integers,
-    facts: Integers,
-    codes: Bytes,
+    kinds: Integers,
     shifts: Floats,
     doubts: Doubles,
     axes: Axes,
     weights: Floats,
-    offsets: Doubles,
-) -> Doubles:
-    """One row for each context of the probe, whose facts are `seen`, and each template of `people`."""
-    templates = 0
+) -> Placed:
+    """`kinds` are the facts of one template for each sensor model, context and family."""
+    places = np.empty((len(seen), len(weights), CODE), np.float32)
+    nulls, point = np.full((len(seen), len(weights), EXPERTS), np.inf), np.empty(SUMMARY, np.float32)
+    for row in range(len(seen)):
+        sensor, context = seen[row, SENSOR], seen[row, CONTEXT]
+        # A few odd people may have drawn the centre away, so a stranger may also be like the prior's people.
+        centres = 2 if doubts[sensor, context, ABSORBED] > NEGLIGIBLE else 1
+        for kind in range(len(kinds)):
+            space = _relation(seen, row, kinds, kind)[1]
+            for centre in range(centres - 1 if nulls[row, space, GAIT] == np.inf else -1, -1, -1):
+                for feature in range(SUMMARY):
+                    point[feature] = (
+                        summaries[row, feature] + np.float32(centre) * shifts[sensor, context, feature]
+                    )
+                project(point, axes, space, places[row, space])
+                for expert in range(EXPERTS):
+                    anyone = weights[space, levels(seen, row, kinds, kind, expert)[0], -1]
+                    surprise = _surprise(places[row, space], _ANYONE, anyone, expert)
+                    nulls[row, space, expert] = min(nulls[row, space, expert], surprise)
+    return Placed(seen, places, nulls)
+
+
+@leaf
+def score_pair(probe: Placed, row: int, coded: Coded, template: int, pair: Doubles) -> int:
+    """Fill in a pair, all but its person, and return its space."""
+    seen, facts = probe.facts, coded.facts
+    how, space = _relation(seen, row, facts, template)
+    has_gait = seen[row, STRIDES] > 0 and facts[template, STRIDES] > 0
+    pair[GAIT] = pair[MISS] = pair[ODD] = 0.0
+    for expert in range(GAIT if has_gait else BODY, EXPERTS):
+        own, other = levels(seen, row, facts, template, expert)
+        code, weights = coded.codes[template, min(how, FAR)], coded.weights[space, own, other]
+        null, match = (
+            probe.nulls[row, space, expert],
+            _surprise(probe.places[row, space], code, weights, expert),
+        )
+        pair[expert] = coded.offsets[space, own, other, expert] + null - match
+        if expert == GAIT:
+            pair[MISS], pair[ODD] = match / USUAL_SURPRISE - 1.0, null / USUAL_SURPRISE - 1.0
+    for doubt in range(DOUBTS):
+        pair[FIRST_DOUBT + doubt] = coded.doubts[facts[template, SENSOR], facts[template, CONTEXT], doubt]
+    glimpses = np.float32(facts[template, GLIMPSES])
+    heed = seen[row, GLIMPSES] * max(1.0 - coded.doubts[seen[row, SENSOR], seen[row, CONTEXT], FEW], MIN_HEED)
+    pair[WEIGHT] = heed * TRUST[how] * fullness(glimpses) * (1.0 if has_gait else TRUST_WITHOUT_GAIT)
+    pair[MISFIT] = misfit(np.float32(seen[row, SIZE]), np.float32(facts[template, SIZE]), how)
+    pair[WEAK], pair[ONE], pair[HOW], pair[HAS_GAIT], pair[TEMPLATE] = (
+        weakness(glimpses),
+        1.0,
+        how,
+        has_gait,
+        template,
+    )
+    return space
+
+
+@kernel
+def compare(probe: Placed, coded: Coded, people: Integers) -> Doubles:
+    """A pair for each context of the probe and each template of `people`."""
+    templates, starts = 0, coded.starts
     for person in people:
         templates += starts[person + 1] - starts[person]
-    pairs, pair = np.zeros((templates * len(seen), TEMPLATE + 1)), 0
-    places, unshifted = np.empty((len(weights), CODE), np.float32), np.empty(SUMMARY, np.float32)
-    for row in range(len(seen)):
-        context, strides, glimpses = seen[row, CONTEXT], seen[row, STRIDES], seen[row, GLIMPSES]
-        heed = glimpses * max(1.0 - doubts[sensor, context, FEW], MIN_HEED)
-        for feature in range(SUMMARY):
-            unshifted[feature] = summaries[row, feature] + shifts[sensor, context, feature]
-        nulls = np.full((len(weights), EXPERTS), np.inf)
+    pairs, pair = np.empty((templates * len(probe.facts), TEMPLATE + 1)), 0
+    for row in range(len(probe.facts)):
         for place in range(len(people)):
             for template in range(starts[people[place]], starts[people[place] + 1]):
-                how = _relation(context, sensor, facts, template)
-                space = facts[template, FAMILY] * SPACES + min(how, FAR)
-                if nulls[space, GAIT] == np.inf:
-                    # A few odd people may have drawn the centre away, so a stranger may be like the prior's.
-                    if doubts[sensor, context, ABSORBED] > NEGLIGIBLE:
-                        project(unshifted, axes, space, places[space])
-                        _lower_nulls(places[space], weights[space], strides, glimpses, nulls[space])
-                    project(summaries[row], axes, space, places[space])
-                    _lower_nulls(places[space], weights[space], strides, glimpses, nulls[space])
-                has_gait = strides > 0 and facts[template, STRIDES] > 0
-                for expert in range(GAIT if has_gait else BODY, EXPERTS):
-                    count = STRIDES if expert == GAIT else GLIMPSES
-                    own, other = level(seen[row, count]), level(facts[template, count])
-                    code = codes[template, min(how, FAR)]
-                    match = _surprise(places[space], code, weights[space, own, other], expert)
-                    pairs[pair, expert] = offsets[space, own, other, expert] + nulls[space, expert] - match
-                    if expert == GAIT:
-                        pairs[pair, MISS] = match / _USUAL_NULL - 1.0
-                        pairs[pair, ODD] = nulls[space, GAIT] / _USUAL_NULL - 1.0
-                pairs[pair, WEAK] = ENOUGH_GLIMPSES / (ENOUGH_GLIMPSES + facts[template, GLIMPSES])
-                enrolled_by, enrolled_in = facts[template, SENSOR], facts[template, CONTEXT]
-                for doubt in range(DOUBTS):
-                    pairs[pair, FIRST_DOUBT + doubt] = doubts[enrolled_by, enrolled_in, doubt]
-                excess = abs(seen[row, SIZE] - facts[template, SIZE]) - SIZE_TOLERANCE[how]
-                pairs[pair, ONE], pairs[pair, MISFIT] = 1.0, MISFIT_PER_THOUSANDTH * max(excess, 0)
-                pairs[pair, WEIGHT] = heed * _trust(how, facts[template, GLIMPSES], has_gait)
-                pairs[pair, PERSON], pairs[pair, HOW] = place, how
-                pairs[pair, HAS_GAIT], pairs[pair, TEMPLATE] = has_gait, template
+                score_pair(probe, row, coded, template, pairs[pair])
+                pairs[pair, PERSON] = place
                 pair += 1
     return pairs
+
+
+@leaf
+def calibrated(pair: Doubles, calibration: Doubles, row: int) -> float:
+    how, has_gait, total = int(pair[HOW]), int(pair[HAS_GAIT]), 0.0 if row == BAR else -pair[MISFIT]
+    for term in range(TERMS):
+        total += calibration[row, how, has_gait, term] * pair[term]
+    return float(total)
 
 
 @kernel
@@ -157,12 +208,9 @@ def fuse(pairs: Doubles, people: int, calibration: Doubles) -> tuple[Doubles, Do
     """Each person's log likelihood ratio, under usual or changed gait, and their bar, over their pairs."""
     sums, weights = np.zeros((people, BAR + 1)), np.zeros(people)
     for pair in range(len(pairs)):
-        person, how, has_gait = int(pairs[pair, PERSON]), int(pairs[pair, HOW]), int(pairs[pair, HAS_GAIT])
+        person = int(pairs[pair, PERSON])
         for row in range(BAR + 1):
-            total = 0.0 if row == BAR else -pairs[pair, MISFIT]
-            for term in range(TERMS):
-                total += calibration[row, how, has_gait, term] * pairs[pair, term]
-            sums[person, row] += pairs[pair, WEIGHT] * total
+            sums[person, row] += pairs[pair, WEIGHT] * calibrated(pairs[pair], calibration, row)
         weights[person] += pairs[pair, WEIGHT]
     scores, bars = np.empty(people), np.empty(people)
     for person in range(people):
@@ -179,10 +227,12 @@ def fuse(pairs: Doubles, people: int, calibration: Doubles) -> tuple[Doubles, Do
 
 
 @kernel
-def best(scores: Doubles, count: int) -> Integers:
+def best(scores: Doubles | Floats, count: int) -> Integers:
     """The places of the highest scores, best first. Minus infinity is no score."""
     places, size = np.empty(min(count, len(scores)) + 1, np.int64), 0
     for place in range(len(scores)):
+        if size == len(places) - 1 and size and scores[place] <= scores[places[size - 1]]:
+            continue
         slot = size
         while slot and scores[places[slot - 1]] < scores[place]:
             places[slot] = places[slot - 1]

@@ -12,6 +12,7 @@ from gaitid_core.bayes.kernels.shapes import (
     GLIMPSES,
     HEADINGS,
     IS_MIRRORED,
+    SENSOR,
     SIZE,
     STRIDES,
     SUMMARY,
@@ -44,6 +45,7 @@ def _lies_in(heading: float, context: int, overlap: float) -> bool:
 def summarise(
     marks: NDArray[np.float64],
     features: Floats,
+    sensor: int,
     centres: Floats,
     limits: Floats,
     overlap: float,
@@ -84,7 +86,11 @@ def summarise(
             else:
                 for feature in range(width):
                     values[feature] = features[window, feature]
-            total, centre, limit = means[row, offset:], centres[context, offset:], limits[context, offset:]
+            total, centre, limit = (
+                means[row, offset:],
+                centres[sensor, context, offset:],
+                limits[sensor, context, offset:],
+            )
             for feature in range(width):
                 total[feature] += min(max(values[feature] - centre[feature], -limit[feature]), limit[feature])
             if is_glimpse:
@@ -95,5 +101,6 @@ def summarise(
             means[row, feature] /= np.float32(max(facts[row, STRIDES], 1))
         for feature in range(GAIT_FEATURES, SUMMARY):
             means[row, feature] /= np.float32(facts[row, GLIMPSES])
-        facts[row, CONTEXT], facts[row, SIZE] = context, np.rint(1000.0 * math.log(size / usual_size))
+        facts[row, SENSOR], facts[row, CONTEXT] = sensor, context
+        facts[row, SIZE] = np.rint(1000.0 * math.log(size / usual_size))
     return means, facts, 4 * lean > len(marks)
