@@ -13,8 +13,8 @@ from gaitid_service.settings import Settings, SettingsGroup, settings_groups
 _INTRODUCTION = """# Settings
 
 Settings are environment variables, read at start-up. An option on the command line wins over its variable,
-and an empty variable counts as unset. A list is written as JSON unless its row says otherwise. Replicas should
-differ only in address, port and data folder.
+and an empty variable counts as unset. A list is written as JSON unless its row says otherwise.
+Replicas should differ only in address, port and data folder.
 
 This page is the output of `gaitid settings`.
 """

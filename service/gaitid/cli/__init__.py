@@ -1,6 +1,8 @@
 """The command line. Command modules import their heavy dependencies only when a command runs."""
 
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
@@ -16,6 +18,19 @@ app = typer.Typer(
 )
 for module in (demo, admin, sensor, files, evaluate, prior, operations):
     app.add_typer(module.commands)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"gaitid {version('gaitid')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:
