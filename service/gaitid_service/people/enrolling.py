@@ -47,14 +47,14 @@ def enroll(
     gallery = site.part(GalleryHolder).catch_up()
     same = select(Enrollment).where(Enrollment.person_id == person_id, Enrollment.fingerprint == fingerprint)
     with site.db.read() as session:
-        _check_enrollable(session, person_id)
+        check_enrollable(session, person_id)
         if earlier := session.scalar(same):
             others = load_enrolled(site, session, Person.id == person_id, Enrollment.id != earlier.id)
             gallery = gallery.with_person(person_id, others.get(person_id, []), revision=gallery.revision)
     advice = _advice(site, gallery, person_id, walk)
     advice.warnings[:0] = warnings
     with site.db.write() as session:
-        _check_enrollable(session, person_id)
+        check_enrollable(session, person_id)
         earlier = session.scalar(same)
         enrollment = earlier or Enrollment(
             id=new_id(),
@@ -138,7 +138,7 @@ def _walks(body: Skeletons) -> bool:
     return True
 
 
-def _check_enrollable(session: Session, person_id: str) -> None:
+def check_enrollable(session: Session, person_id: str) -> None:
     person = find(session, Person, person_id, "person")
     status = Status.of(person.left, person.expires_at, time.time())
     if status != Status.ACTIVE:

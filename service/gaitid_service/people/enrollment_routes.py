@@ -8,7 +8,13 @@ from gaitid_service.access.rules import Operator, Reader
 from gaitid_service.dependencies import Site
 from gaitid_service.gallery.models import newest_model
 from gaitid_service.paging import Page, Paging, paginate
-from gaitid_service.people.enrolling import describe_tracks, enroll, pick_track, remove_enrollment
+from gaitid_service.people.enrolling import (
+    check_enrollable,
+    describe_tracks,
+    enroll,
+    pick_track,
+    remove_enrollment,
+)
 from gaitid_service.people.schemas import EnrollmentReply, EnrollmentResult
 from gaitid_service.people.tables import Enrollment, Person
 from gaitid_service.problems import Invalid
@@ -27,6 +33,8 @@ def enroll_upload(
     track_id: Annotated[str | None, Query(description="Picks one of several walkers")] = None,
 ) -> EnrollmentResult:
     """In force when it returns, and safe to repeat. With several walkers, 422 lists their `track_ids`."""
+    with site.db.read() as session:
+        check_enrollable(session, person_id)
     recording = read_upload(site, file)
     skeletons = pick_track(recording.skeletons, track_id)
     try:
