@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 
 from gaitid_core.bayes.kernels.shapes import (
     ABSORBED,
+    ADRIFT,
     CONTEXTS,
     DOUBTS,
     FEW,
     FOLLOWED,
     LEFT,
-    LONE,
     SUMMARY,
     UNLIKENESS,
     UNTAUGHT,
@@ -106,7 +106,7 @@ def centring(statistics: Statistics, site: Layer) -> Centring:
             shifts[sensor], doubts[sensor] = _follow(statistics, sensor, observed, people, before)
         doubts[sensor, :, FEW] = FEW_PEOPLE / (FEW_PEOPLE + people + before)
         doubts[sensor, :, UNTAUGHT] = MANY_PEOPLE / before.clip(MANY_PEOPLE)
-        doubts[sensor, :, LONE] = doubts[sensor, :, UNTAUGHT] / people.clip(1)
+        doubts[sensor, :, ADRIFT] = doubts[sensor, :, UNTAUGHT] * doubts[sensor, :, LEFT]
     return Centring(centres + shifts, limits, shifts.clip(-limits, limits), doubts)
 
 

@@ -10,17 +10,15 @@ import scipy.special
 from gaitid.training.calibrating import SHAPE, Doubles
 from gaitid.training.rehearsal import Trial
 from gaitid_core.bayes.kernels import scoring as s
-from gaitid_core.bayes.kernels.shapes import FOLLOWED, LONE, RELATIONS, UNTAUGHT
+from gaitid_core.bayes.kernels.shapes import ADRIFT, FOLLOWED, RELATIONS, UNTAUGHT
 from gaitid_core.deciding import RUNNER_UP_MARGIN, crowding
 from gaitid_core.results import DEFAULT_STRANGER_RATE
 
 AIM = 0.9 * DEFAULT_STRANGER_RATE
 SOFTNESS = 0.2  # a stranger this near the bar counts in part, which also evens out the luck of a small site
 PULL = 0.01  # of the terms toward nothing
-_RAISING = [
-    s.WEAK,
-    *(s.FIRST_DOUBT + doubt for doubt in (FOLLOWED, UNTAUGHT, LONE)),
-]  # none may lower the bar
+# The terms that may raise the bar. None may lower it.
+_RAISING = [s.WEAK, *(s.FIRST_DOUBT + doubt for doubt in (FOLLOWED, UNTAUGHT, ADRIFT))]
 
 
 def fit_bars(trials: Sequence[Trial], scores: Doubles) -> Doubles:

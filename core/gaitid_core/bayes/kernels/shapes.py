@@ -42,8 +42,8 @@ FACTS = 6
 
 # What may mislead the scores in a context: how far the centre FOLLOWED the site away from the prior, the
 # share of each person's own oddity that it so ABSORBED, the shift that was LEFT, on how FEW people the centre
-# rests, how UNTAUGHT the prior is there, and that for each of the site's people, which is most for a LONE one.
-FOLLOWED, ABSORBED, LEFT, FEW, UNTAUGHT, LONE = range(6)
+# rests, how UNTAUGHT the prior is there, and how far ADRIFT: a shift left where the prior is untaught.
+FOLLOWED, ABSORBED, LEFT, FEW, UNTAUGHT, ADRIFT = range(6)
 DOUBTS = 6
 
 # Noise is tabulated for these numbers of windows.
