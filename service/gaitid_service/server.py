@@ -1,11 +1,13 @@
 """Serves a site over HTTP."""
 
+import signal
 import socket
 import ssl
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ipaddress import ip_address
+from types import FrameType
 
 import structlog
 import uvicorn
@@ -67,6 +69,12 @@ class Server(uvicorn.Server):
             log.info("ready", url=self.url)
             if not self.config.is_ssl and not ip_address(self._socket.getsockname()[0]).is_loopback:
                 log.warning("serving the network without TLS: set GAITID_TLS_CERTIFICATE or use a TLS proxy")
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        if sig == signal.SIGTERM:  # uvicorn would raise it again once stopped, with the database still open
+            self.should_exit = True
+        else:
+            super().handle_exit(sig, frame)
 
     def serve_until_stopped(self) -> None:
         with self._socket:

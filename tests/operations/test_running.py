@@ -2,7 +2,6 @@
 
 import json
 import re
-import signal
 import socket
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -61,6 +60,16 @@ def test_the_shipped_dashboard_and_alerts_ask_only_for_metrics_that_exist(server
         assert asked and asked <= served
 
 
+def test_sigterm_leaves_the_whole_database_in_one_file(tmp_path):
+    with server_process(tmp_path, database_url=None) as server:
+        add_person(server.api)
+        server.site.db.close()  # only the last connection to close removes the log
+        assert (tmp_path / "gaitid.db-wal").exists()
+        server.process.terminate()
+        assert server.process.wait(60) == 0
+        assert not (tmp_path / "gaitid.db-wal").exists()
+
+
 def test_stopping_finishes_requests_stores_received_frames_and_logs_json(tmp_path, capfd):
     request = httpx.Request("POST", "/", files=upload(walking(1)))
     body, begun, stopping = request.read(), threading.Event(), threading.Event()
@@ -85,7 +94,7 @@ def test_stopping_finishes_requests_stores_received_frames_and_logs_json(tmp_pat
             wait_until(lambda: not server.is_ready())
         stopping.set()
         assert enrolling.result().status_code == 201
-        assert server.process.wait(60) in (0, -signal.SIGTERM)
+        assert server.process.wait(60) == 0
         assert stored_rows(server, "door") == rows_of(glimpse)
         secrets = ("Lovelace", server.token())
     log = capfd.readouterr().err
