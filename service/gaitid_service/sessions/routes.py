@@ -12,6 +12,7 @@ from gaitid_service.sessions.rescoring import rescore
 from gaitid_service.sessions.schemas import Rescored, RescoredTrack, SessionReply
 from gaitid_service.sessions.tables import LONGEST_SESSION, RecordedSession
 from gaitid_service.storage.base import find
+from gaitid_service.uploads import IN_TURN
 
 router = APIRouter(prefix="/sessions", tags=["sessions"])
 
@@ -45,7 +46,7 @@ def get_session(site: Site, who: Reader, session_id: str) -> SessionReply:
         return SessionReply.model_validate(find(session, RecordedSession, session_id, "session"))
 
 
-@router.post("/{session_id}/rescore")
+@router.post("/{session_id}/rescore", dependencies=[IN_TURN])
 def rescore_session(site: Site, who: Reader, session_id: str, method: Method | None = None) -> Rescored:
     """Decide the session's recorded frames against today's gallery. Changes nothing."""
     passes = rescore(site, session_id, method)
