@@ -8,14 +8,14 @@ from contextlib import asynccontextmanager, contextmanager
 from sqlalchemy import select
 
 from gaitid_service.context import SiteContext
-from gaitid_service.events.publishing import ANNOUNCED, COUNTER, STORED
+from gaitid_service.events.publishing import COUNTER, STORED
 from gaitid_service.events.tables import Event
 from gaitid_service.jobs import Job
 from gaitid_service.storage import counters
 
 MAX_BEHIND = 20_000
 _BATCH = 500
-Numbered = tuple[int, str]  # an event's number, 0 if it is not stored, and its JSON
+Numbered = tuple[int, str]  # an event's number and its JSON
 
 
 class Mailbox:
@@ -65,17 +65,13 @@ class Feed:
     async def running(self) -> AsyncIterator[None]:
         self._loop = asyncio.get_running_loop()
         self._read_to = await asyncio.to_thread(self.newest)
-        bus = self._site.bus
-        with bus.subscribed(STORED, self._on_stored), bus.subscribed(ANNOUNCED, self._on_announced):
+        with self._site.bus.subscribed(STORED, self._on_stored):
             async with self._job.running():
                 yield
 
     def _on_stored(self, _: bytes) -> None:
         if self._mailboxes:
             self._job.wake()
-
-    def _on_announced(self, message: bytes) -> None:
-        self._deliver([(0, message.decode())])
 
     def _read_new(self) -> None:
         if not self._mailboxes:

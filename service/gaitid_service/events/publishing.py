@@ -15,12 +15,7 @@ from gaitid_service.storage.database import after_commit
 
 COUNTER = "events"
 STORED = "events.stored"
-ANNOUNCED = "events.announced"
 _INSERT = "INSERT INTO events (id, time, type, person_id, sighting_id, payload) VALUES (?, ?, ?, ?, ?, ?)"
-
-
-def _encode(event: Mapping[str, Any]) -> bytes:
-    return orjson.dumps(event, option=orjson.OPT_SERIALIZE_NUMPY)
 
 
 def emit(site: SiteContext, session: Session, *events: Mapping[str, Any]) -> None:
@@ -36,14 +31,9 @@ def emit(site: SiteContext, session: Session, *events: Mapping[str, Any]) -> Non
             event["type"],
             event.get("person_id"),
             event.get("sighting_id"),
-            _encode({**event, "event_id": str(number)}).decode(),
+            orjson.dumps({**event, "event_id": str(number)}, option=orjson.OPT_SERIALIZE_NUMPY).decode(),
         )
         for number, event in enumerate(events, first)
     ]
     execute_many(session.connection(), _INSERT, rows)
     after_commit(session, partial(site.bus.publish, STORED))
-
-
-def announce(site: SiteContext, event: Mapping[str, Any]) -> None:
-    """Send an event to those who are connected now, without storing it. Safe from any thread."""
-    site.bus.publish(ANNOUNCED, _encode(event))

@@ -80,9 +80,9 @@ class _Viewer:
                 await self._heartbeat()
 
     async def _send(self, number: int, payload: str) -> None:
-        if not number or number > self._sent:
+        if number > self._sent:
             await self._websocket.send_text(payload)
-            self._sent = max(self._sent, number)
+            self._sent = number
 
     async def _heartbeat(self) -> None:
         await self._websocket.send_json(
