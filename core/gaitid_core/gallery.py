@@ -1,8 +1,11 @@
 """An immutable snapshot of who is enrolled, ready for scoring."""
 
 import copy
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
+import numpy as np
+
+from gaitid_core.bayes.kernels.shapes import SPACES
 from gaitid_core.bayes.templates import probe_of, templates_of
 from gaitid_core.deciding import Verdict, nearest, weigh
 from gaitid_core.model import Model, by_person, paper_samples
@@ -15,6 +18,19 @@ SELF_CENTRED_PEOPLE = 12
 MAX_RECENT_PEOPLE = 128
 
 
+def families_in_use(model: Model) -> list[int]:
+    """Those whose spaces have been built, which takes a tenth of a second for each."""
+    return np.flatnonzero(model.spaces.gains[::SPACES, 0, 0]).tolist()
+
+
+def prepared(model: Model, families: Iterable[int]) -> Model:
+    """The model, with its centring and these families' spaces built."""
+    _ = model.centring
+    for family in families:
+        model.spaces.prepare(family)
+    return model
+
+
 class Gallery:
     """Changes go into a small tier of recent people; the large tier is shared between snapshots."""
 
@@ -25,7 +41,9 @@ class Gallery:
         *,
         revision: int = 0,
         model_version: int = 0,
+        pace: Callable[[Iterable[str]], Iterable[str]] = iter,
     ) -> None:
+        """`pace` wraps the long loop over people, so that a caller can rest in it."""
         self.model, self.revision, self.model_version = model, revision, model_version
         people = by_person(list(enrollments))
         self._enrollments = people if len(people) <= SELF_CENTRED_PEOPLE else None
@@ -33,7 +51,7 @@ class Gallery:
             self.centring = model.centred_on([one for walks in people.values() for one in walks])
         else:
             self.centring = model.centring
-        self._settle({person: self._member(walks) for person, walks in people.items()})
+        self._settle({person: self._member(people[person]) for person in pace(people)})
 
     def _member(self, enrollments: Sequence[Enrollment]) -> Member:
         walks = [one.walk for one in enrollments]
@@ -81,7 +99,12 @@ class Gallery:
                 if person not in changed._outdated
             }
             changed._settle(kept | recent)
+            changed.warm_like(self)
         return changed
+
+    def warm_like(self, other: "Gallery") -> None:
+        """Build now the large indexes that `other` has needed, so that no live pass waits for them."""
+        self._settled.warm_like(other._settled)
 
     def rank(
         self, walk: Walk, method: Method = Method.BAYESIAN, limit: int = MAX_CANDIDATES

@@ -45,6 +45,11 @@ class Tier:
             self._model.paper, [one for member in self.members.values() for one in member.samples]
         )
 
+    def warm_like(self, other: "Tier") -> None:
+        """Build the indexes that `other` has needed."""
+        for index in vars(other).keys() & {"_lean", "_paper"}:
+            getattr(self, index)
+
     def rank(self, probe: Probe, limit: int) -> list[Candidate]:
         block, table = self._lean if probe.lean else self.whole
         placed, calibration = block.place(probe), self._model.calibration

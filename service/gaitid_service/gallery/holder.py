@@ -6,9 +6,10 @@ import time
 from sqlalchemy import select
 
 from gaitid_core.errors import InvalidFormat
-from gaitid_core.gallery import Gallery
+from gaitid_core.gallery import Gallery, families_in_use, prepared
 from gaitid_core.model import Model
 from gaitid_service.context import SiteContext
+from gaitid_service.gallery.background import Background
 from gaitid_service.gallery.loading import Enrolled, all_walks, is_active, load_enrolled
 from gaitid_service.gallery.models import newest_model
 from gaitid_service.people.changes import changed_since, followers, latest_revision
@@ -76,13 +77,19 @@ class GalleryHolder:
                 version = stored_version
             except (InvalidFormat, DamagedBlob):  # such as one from an earlier release; a refit follows
                 model, version = Model.shipped(), 0
+            background = self._site.part(Background)
+            if background.streams:  # or else nobody would be held up by what is built on first use
+                model = background.call(prepared, model, families_in_use(self.current.model))
             with self._updating:
                 built_from, revision = dict(self._enrolled), self._revision
-            gallery = Gallery(model, all_walks(built_from), revision=revision, model_version=version)
+            walks = all_walks(built_from)
+            gallery = Gallery(model, walks, revision=revision, model_version=version, pace=background.paced)
+            if background.streams:
+                gallery.warm_like(self.current)
             with self._updating:
                 for person_id in built_from.keys() | self._enrolled.keys():
-                    if (walks := self._enrolled.get(person_id)) is not built_from.get(person_id):
-                        gallery = gallery.with_person(person_id, walks or [], revision=self._revision)
+                    if (own := self._enrolled.get(person_id)) is not built_from.get(person_id):
+                        gallery = gallery.with_person(person_id, own or [], revision=self._revision)
                 self.current, self.stored_version = gallery, stored_version
                 self.fitted_people = stored.people if stored and version else 0
 

@@ -7,12 +7,13 @@ from importlib.metadata import version as installed_version
 
 from sqlalchemy import delete
 
-from gaitid_core.model import fit_model
+from gaitid_core.model import _sample, by_person, fit_model
 from gaitid_core.walks import FEATURE_VERSION
 from gaitid_service.access.principals import SYSTEM, Actor
 from gaitid_service.audit.chain import audit
 from gaitid_service.context import SiteContext
 from gaitid_service.events.publishing import emit
+from gaitid_service.gallery.background import Background
 from gaitid_service.gallery.holder import GalleryHolder
 from gaitid_service.gallery.loading import Enrolled, all_walks
 from gaitid_service.gallery.models import MODEL_CHANGED, PURGES, VERSIONS, newest_model
@@ -101,7 +102,8 @@ def _try_to_fit(site: SiteContext, actor: Actor) -> bool:
         if _fits(holder, stored, enrolled):
             return True
         walks = all_walks(enrolled)
-        model = fit_model(walks)
+        # The fit would take the same sample, and a child process need not be sent the rest.
+        model = site.part(Background).call(fit_model, all_walks(_sample(by_person(walks))))
         fitted = StoredModel(
             fitted_to=_digest(enrolled),
             people=len(enrolled),

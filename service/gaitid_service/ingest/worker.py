@@ -8,6 +8,7 @@ import structlog
 from gaitid_core.gallery import Gallery
 from gaitid_sensors.control import Ack, Refusal
 from gaitid_service.context import SiteContext
+from gaitid_service.gallery.background import Background
 from gaitid_service.gallery.holder import GalleryHolder
 from gaitid_service.ingest.counters import Counters
 from gaitid_service.ingest.storing import store
@@ -68,6 +69,7 @@ class IngestWorker:
     def tick(self) -> None:
         while self._joining:
             self._streams.append(self._joining.popleft())
+        self._site.part(Background).streams = len(self._streams)
         if not self._streams:
             return
         gallery = self._site.part(GalleryHolder).current
