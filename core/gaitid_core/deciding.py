@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from gaitid_core.results import DEFAULT_STRANGER_RATE, Candidate, Decision
 
 RUNNER_UP_MARGIN = 2.5  # by which the best must lead: naming one colleague as another is the worst error
+EARLY_MARGIN = 1.5  # more is asked before a pass ends, since each look is another chance to name a stranger
 HOLD_MARGIN = 1.5  # a name once given is kept until its score falls this far short
 MIN_SECONDS = 0.9  # of walking, before anyone is named or called unknown
 UNKNOWN_ODDS = 0.1  # that the walker is anyone enrolled, from even odds
@@ -50,19 +51,21 @@ def weigh(
     seconds: float,
     stranger_rate: float,
     held: str | None = None,
+    final: bool = True,
 ) -> Verdict:
     """Decide on log likelihood ratios. `held` is the name that the walker bears already, if any."""
     if not candidates:
         decision = Decision.UNKNOWN if enrolled == 0 and seconds >= MIN_SECONDS else Decision.INSUFFICIENT
         return Verdict(decision, None, 0.0, (), None, -math.inf)
     best = candidates[0]
-    threshold = best.bar + crowding(enrolled, stranger_rate)
+    holding = held == best.person_id
+    threshold = best.bar + crowding(enrolled, stranger_rate) + (0.0 if final or holding else EARLY_MARGIN)
     # Before the evidence, the walker is a stranger or any one of the enrolled at even odds.
     odds = [math.exp(min(candidate.score, 500.0)) / enrolled for candidate in candidates[:10]]
     lead = best.score - candidates[1].score if len(candidates) > 1 else math.inf
     margin = min(best.score - threshold, lead - RUNNER_UP_MARGIN) if seconds >= MIN_SECONDS else -math.inf
     decision = Decision.INSUFFICIENT
-    if margin >= (-HOLD_MARGIN if held == best.person_id else 0.0):
+    if margin >= (-HOLD_MARGIN if holding else 0.0):
         decision = Decision.MATCH
     elif sum(odds) < UNKNOWN_ODDS and seconds >= MIN_SECONDS:
         decision = Decision.UNKNOWN

@@ -89,7 +89,9 @@ class Scene:
         look = standing.look
         if self.method != Method.BAYESIAN:
             return nearest(look.candidates)
-        verdict = weigh(look.candidates, len(look.gallery), look.seconds, self.stranger_rate, standing.name)
+        verdict = weigh(
+            look.candidates, len(look.gallery), look.seconds, self.stranger_rate, standing.name, look.final
+        )
         if standing.name not in (None, verdict.person_id):
             standing.lost_names.add(standing.name)
         if (name := verdict.person_id) is None:

@@ -1,4 +1,4 @@
-"""Fits the bar for a name: the lowest that holds every rehearsed site to the stranger rate."""
+"""Fits the bar for a name: it names most people while it holds each rehearsed site to the stranger rate."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,40 +11,40 @@ from gaitid.training.calibrating import SHAPE, Doubles
 from gaitid.training.rehearsal import Trial
 from gaitid_core.bayes.kernels import scoring as s
 from gaitid_core.bayes.kernels.shapes import ADRIFT, FOLLOWED, RELATIONS, UNTAUGHT
-from gaitid_core.deciding import RUNNER_UP_MARGIN, crowding
+from gaitid_core.deciding import EARLY_MARGIN, RUNNER_UP_MARGIN, crowding
 from gaitid_core.results import DEFAULT_STRANGER_RATE
 
 AIM = 0.9 * DEFAULT_STRANGER_RATE
 SOFTNESS = 0.2  # a stranger this near the bar counts in part, which also evens out the luck of a small site
-PULL = 0.01  # of the terms toward nothing
+HASTE = 0.25  # the weight of a name at the first look, against one at the last
+PULL = 0.05  # of the terms toward nothing
 # The terms that may raise the bar. None may lower it.
 _RAISING = [s.WEAK, *(s.FIRST_DOUBT + doubt for doubt in (FOLLOWED, UNTAUGHT, ADRIFT))]
 
 
 def fit_bars(trials: Sequence[Trial], scores: Doubles) -> Doubles:
     """The calibration's last row. A stranger counts as named if any look would name them."""
-    strangers = [trial for trial in trials if trial.truth < 0]
     calibration = np.concatenate([scores, np.zeros((1, *SHAPE[1:]))])
+    strangers = [trial for trial in trials if trial.truth < 0]
     rows = [_leaders(trial, calibration) for trial in strangers]
-    starts = np.cumsum([0, *map(len, rows)])[:-1]
-    table = np.concatenate(rows)
-    heights, evidence = table[:, 0], table[:, 1:]
-    groups = _groups(strangers)
+    starts, met, groups = np.cumsum([0, *map(len, rows)])[:-1], np.concatenate(rows), _groups(strangers)
     enrolled = [trial for trial in trials if trial.truth >= 0 and trial.familiar]
     visits = Counter(trial.person for trial in enrolled)
-    each = [1 / visits[trial.person] for trial in enrolled]
-    usual = np.average([_leaders(trial, calibration)[-1, 1:] for trial in enrolled], axis=0, weights=each)
-    pulls = PULL * (np.arange(len(usual)) > 0)
+    each = np.array([1 / visits[trial.person] for trial in enrolled]) / len(visits)
+    looks = np.array([_leaders(trial, calibration)[[0, -1]] for trial in enrolled])
+
+    def missed(terms: Doubles) -> float:
+        """The share of the enrolled who go unnamed, each person counting alike."""
+        unnamed = scipy.special.expit(looks[..., 1:] @ terms - looks[..., 0]) @ [HASTE, 1 - HASTE]
+        return float(100 * each @ unnamed + PULL * terms[1:] @ terms[1:])
 
     def room(terms: Doubles) -> Doubles:
-        over = np.maximum.reduceat(heights - evidence @ terms, starts)
+        over = np.maximum.reduceat(met[:, 0] - met[:, 1:] @ terms, starts)
         return np.asarray(np.log(AIM / (groups @ scipy.special.expit(over / SOFTNESS) + 1e-9)))
 
+    start = np.append(4.0, np.zeros(met.shape[1] - 2))
     terms = scipy.optimize.minimize(
-        lambda terms: usual @ terms + pulls @ terms**2,
-        np.append(4.0, np.zeros(len(usual) - 1)),
-        bounds=[(0, None)] * len(usual),
-        constraints={"type": "ineq", "fun": room},
+        missed, start, bounds=[(0, None)] * len(start), constraints={"type": "ineq", "fun": room}
     ).x
     bars = np.zeros(SHAPE[1:])
     bars[..., s.ONE] = terms[0] + np.append(0, terms[2 : RELATIONS + 1]).cumsum()[:, None] + [terms[1], 0]
@@ -66,15 +66,16 @@ def _groups(strangers: Sequence[Trial]) -> Doubles:
 
 
 def _leaders(trial: Trial, calibration: Doubles) -> Doubles:
-    """For each look, the best score less the gallery's crowding, and the kind of evidence behind it."""
+    """For each look, the highest bar that would give a name, and the kind of evidence behind it."""
     rows = []
-    for _, pairs in trial.looks:
+    for look, (_, pairs) in enumerate(trial.looks, 1):
         scores = s.fuse(pairs.astype(np.float64), trial.enrolled, calibration)[0]
         leader, *runner_up = s.best(scores, 2)
         clear = not runner_up or scores[leader] - scores[runner_up[0]] >= RUNNER_UP_MARGIN
         own = pairs[pairs[:, s.PERSON] == leader]
         beyond = own[:, [s.HOW]] >= np.arange(1, RELATIONS)
         kinds = np.column_stack([own[:, s.ONE], 1 - own[:, s.HAS_GAIT], beyond, own[:, _RAISING]])
-        height = scores[leader] - crowding(trial.enrolled) if clear else -100.0
-        rows.append([height, *own[:, s.WEIGHT] @ kinds / own[:, s.WEIGHT].sum()])
+        height = scores[leader] - crowding(trial.enrolled) - EARLY_MARGIN * (look < len(trial.looks))
+        counts = clear and trial.truth in (leader, -1)
+        rows.append([height if counts else -100.0, *own[:, s.WEIGHT] @ kinds / own[:, s.WEIGHT].sum()])
     return np.array(rows)

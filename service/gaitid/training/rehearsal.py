@@ -85,7 +85,7 @@ def _play(stage: Stage, prior: Statistics, site: str, familiar: bool) -> Iterato
     blocks = {False: Block(templates, spaces, middle, lean=False)}
     for person, kind, walk in stage.visits:
         looks = []
-        for seconds, so_far in _looks(walk):
+        for seconds, so_far in looks_at(walk):
             probe = probe_of(so_far, middle)
             if probe.lean not in blocks:
                 blocks[probe.lean] = Block(templates, spaces, middle, probe.lean)
@@ -95,7 +95,7 @@ def _play(stage: Stage, prior: Statistics, site: str, familiar: bool) -> Iterato
             yield Trial(site, familiar, stage.cover, person, kind, len(people), places.get(person, -1), looks)
 
 
-def _looks(walk: Walk) -> list[tuple[float, Walk]]:
+def looks_at(walk: Walk) -> list[tuple[float, Walk]]:
     """The walk as it stood at the hops at which it could have been named."""
     ends = np.flatnonzero(np.diff(walk.marks[:, WHEN], append=np.inf)) + 1
     chosen = np.unique(np.rint(np.geomspace(1, len(ends), 2 * MAX_LOOKS)).astype(int) - 1)

@@ -35,18 +35,19 @@ class Visit(NamedTuple):
 @dataclass(frozen=True)
 class Stage:
     cover: Cover
+    size: int  # people chosen, some of whom may lack a walk to enroll
     enrolled: list[Clip]
     visits: list[Visit]
 
 
-def stages(takes: Sequence[Take], random: np.random.Generator) -> Iterator[Stage]:
-    """`takes` come from one site."""
+def stages(takes: Sequence[Take], random: np.random.Generator, sizes: Sequence[int] = ()) -> Iterator[Stage]:
+    """One for each cover and size of gallery. `takes` come from one site."""
     people = defaultdict(list)
     for take in takes:
         people[take.person].append(take)
     count = len(people)
     small = [size for size in SMALL_GALLERIES if size < count] * (1 + count // PEOPLE_PER_DRAW)
-    sizes = [*small, *[-(-count // 2)] * (1 + (count > 2 * PEOPLE_PER_DRAW)), count]
+    sizes = sizes or [*small, *[-(-count // 2)] * (1 + (count > 2 * PEOPLE_PER_DRAW)), count]
     for cover in Cover:
         if cover == Cover.OTHER_SENSORS and len({take.sensor for take in takes}) < 2:
             continue
@@ -91,7 +92,7 @@ def _stage(
                 Visit(person, kind, walk) for walk in at_most(walks, most * max(1, 16 // len(people)), random)
             ]
         enrolled += clips
-    return Stage(cover, enrolled, visits)
+    return Stage(cover, len(chosen), enrolled, visits)
 
 
 def _main_views(takes: Sequence[Take]) -> list[int]:
