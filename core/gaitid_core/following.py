@@ -7,21 +7,27 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from gaitid_core.bayes.templates import templates_of
-from gaitid_core.contexts import Context, nearest_context
-from gaitid_core.gait.marks import CYCLE, END, END_TIME, GLIMPSE
+from gaitid_core.bayes.templates import probe_of, templates_of
+from gaitid_core.contexts import Context, angle_between, nearest_context
+from gaitid_core.gait.marks import CYCLE, END, END_TIME, GLIMPSE, HEADING, KIND
 from gaitid_core.gait.segmenter import ROOM, advance, workspace
 from gaitid_core.gait.state import STATE
 from gaitid_core.gallery import Gallery
 from gaitid_core.joints import SensorModel
 from gaitid_core.results import Candidate, Cycle, Method
+from gaitid_core.tiers import Tier
 from gaitid_core.walks import Walk
 
 KEPT_WINDOWS = 64  # evidence is the last 64 to 128 windows, which is 17 to 35 s of walking
 MAX_LISTED_CYCLES = 256
 # A pass is cut where its last RECENT_SECONDS look like somebody else than the walking before them.
-RECENT_SECONDS, EARLIER_SECONDS, CHECK_SECONDS = 2.0, 1.0, 1.0
-OTHER_BODY = -9.0  # log likelihood ratio
+RECENT_SECONDS, EARLIER_SECONDS = 2.0, 1.0
+# Log likelihood ratios. A needless cut only splits a pass, whereas a missed one misnames somebody. But a
+# turn into a new view can make anyone look unlike themselves, so there it takes more.
+OTHER_BODY, OTHER_BODY_IN_NEW_VIEW = -1.0, -4.0
+# In a view far from all that someone enrolled, a stranger scores about 0, so a name needs this to stay on.
+SAME_BODY_AFTER_CORNER = 2.5
+SAME_VIEW_DEGREES, CORNER_DEGREES = 22.5, 60.0
 
 
 @dataclass(slots=True, eq=False)
@@ -31,7 +37,6 @@ class Pass:
     gallery: Gallery
     cycles: tuple[Cycle, ...] = ()
     seconds: float = 0.0  # of walking
-    checked: float = 0.0  # `seconds` at the last check that the body is still the same
     candidates: list[Candidate] = field(default_factory=list)
 
 
@@ -83,7 +88,7 @@ class Follower:
             passing.gallery = gallery
         self._add(passing, windows)
         final = kind == END
-        if windows and (cut := self._last_of_same_body(passing, final)) is not None:
+        if windows and (cut := self._last_of_same_body(passing)) is not None:
             final, end = True, cut
             self._state["count"], self.due = 0, math.inf
         if windows or changed:
@@ -114,21 +119,50 @@ class Follower:
                 cycle = Cycle(start, end, heading, Context(int(nearest_context(heading))))
                 passing.cycles = (*passing.cycles[1 - MAX_LISTED_CYCLES :], cycle)
 
-    def _last_of_same_body(self, passing: Pass, final: bool) -> float | None:
+    def _last_of_same_body(self, passing: Pass) -> float | None:
         """If the track id has moved to another body on the spot, drop that body's evidence and say when."""
-        due = final or passing.seconds >= passing.checked + CHECK_SECONDS
-        if not due or passing.seconds < EARLIER_SECONDS + RECENT_SECONDS:
+        if passing.seconds < EARLIER_SECONDS + RECENT_SECONDS:
             return None
-        passing.checked = passing.seconds
-        walk, gallery = self.walk(), passing.gallery
+        walk = self.walk()
         cut = walk.marks[-1, END_TIME] - RECENT_SECONDS
         earlier, recent = walk.between(-math.inf, cut), walk.between(cut, math.inf)
         if len(earlier) < 2 or len(recent) < 3:
             return None
-        likeness = gallery.model.likeness(recent, templates_of([earlier], gallery.centring), gallery.centring)
-        if likeness is None or likeness > OTHER_BODY:
+        gallery = passing.gallery
+        leader = passing.candidates[0] if passing.candidates and self.method == Method.BAYESIAN else None
+        if not (
+            _unlike_earlier(recent, earlier, gallery) or _unlike_leader(recent, earlier, gallery, leader)
+        ):
             return None
         self._windows = len(earlier)
         self._marks[: len(earlier)], self._features[: len(earlier)] = earlier.marks, earlier.features
         passing.cycles = tuple(cycle for cycle in passing.cycles if cycle.end <= cut)
         return float(cut)
+
+
+def _unlike_earlier(recent: Walk, earlier: Walk, gallery: Gallery) -> bool:
+    templates = templates_of([earlier], gallery.centring)
+    likeness = gallery.model.likeness(recent, templates, gallery.centring) or 0.0
+    return likeness <= OTHER_BODY_IN_NEW_VIEW or (
+        likeness <= OTHER_BODY and all(_headed_so_before(recent, earlier, SAME_VIEW_DEGREES))
+    )
+
+
+def _unlike_leader(recent: Walk, earlier: Walk, gallery: Gallery, leader: Candidate | None) -> bool:
+    """Someone whose name the pass may bear is a second witness, often enrolled in views that it lacks."""
+    if leader is None or leader.score < leader.bar or not (member := gallery.member(leader.person_id)):
+        return False
+    if (likeness := gallery.model.likeness(recent, member.templates, gallery.centring)) is not None:
+        return likeness <= OTHER_BODY
+    if any(_headed_so_before(recent, earlier, CORNER_DEGREES)):
+        return False
+    alone = Tier({leader.person_id: member}, gallery.model, gallery.centring)
+    return any(
+        one.score < SAME_BODY_AFTER_CORNER for one in alone.rank(probe_of(recent, gallery.centring), 1)
+    )
+
+
+def _headed_so_before(recent: Walk, earlier: Walk, degrees: float) -> NDArray[np.bool_]:
+    """For each recent glimpse, whether two earlier ones had about its heading: one may span a turn."""
+    now, before = (walk.marks[walk.marks[:, KIND] == GLIMPSE, HEADING] for walk in (recent, earlier))
+    return np.asarray((angle_between(now[:, None], before) <= degrees).sum(axis=1) >= 2)
