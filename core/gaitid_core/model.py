@@ -27,7 +27,7 @@ from gaitid_core.walks import FEATURE_VERSION, Enrollment, Walk
 PRIOR_PATH = Path(__file__).with_name("prior.npz")
 PRIOR_VERSION = f"prior 1, features {FEATURE_VERSION}"
 MAX_FITTED_PEOPLE, MAX_FITTED_WALKS, MAX_FITTED_WINDOWS = 250, 8, 80
-UNLIKE = -6.0  # log likelihood ratio below which two walks are taken to be of different people
+UNLIKE = -3.0  # log likelihood ratio below which two walks are taken to be of different people
 
 
 @dataclass(frozen=True, eq=False)
