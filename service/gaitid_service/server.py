@@ -15,6 +15,7 @@ import uvicorn
 from gaitid_core.errors import GaitidError
 from gaitid_service.app import create_app
 from gaitid_service.context import SiteContext
+from gaitid_service.ingest.shortcut import ShortcutProtocol
 from gaitid_service.settings import Settings
 
 _DRAIN_SECONDS = 10
@@ -38,7 +39,7 @@ class Server(uvicorn.Server):
                 log_config=None,
                 access_log=False,  # addresses hold searches for names
                 server_header=False,
-                ws="websockets-sansio",
+                ws=ShortcutProtocol,
                 ws_max_size=settings.max_message_bytes,
                 ws_per_message_deflate=False,
                 forwarded_allow_ips=settings.trusted_proxies,

@@ -6,18 +6,22 @@ from collections import deque
 from contextlib import suppress
 
 from fastapi import WebSocket, WebSocketDisconnect
+from starlette.types import Message
 
 from gaitid_sensors.control import Ack, Begin, End, Heartbeat, Refusal, Request, parse_request
 from gaitid_sensors.wire import MalformedMessage
 from gaitid_service.access.principals import Principal
 from gaitid_service.context import SiteContext
 from gaitid_service.ingest.claiming import claim, resume
+from gaitid_service.ingest.shortcut import shortcut_of
 from gaitid_service.ingest.stream import Stream
 from gaitid_service.ingest.worker import IngestWorker
 from gaitid_service.sensors.presence import Presence, check_in
 from gaitid_service.storage.database import DATABASE_OUTAGES, outage_cause
 
 READ_AHEAD_BYTES = 1024 * 1024
+# After this much, a message goes the long way, past the checks of credentials and of the read-ahead.
+_SHORTCUT_BYTES = 16 * 1024
 _REQUEST_SECONDS = 0.01  # text is parsed on the event loop, so a flood of it is slowed
 _POLICY_VIOLATION, _TRY_AGAIN_LATER = 1008, 1013
 
@@ -29,6 +33,7 @@ class Connection:
         self._stream: Stream | None = None
         self._replies: deque[Ack | Refusal] = deque(maxlen=8)  # each makes those before it needless
         self._replied = asyncio.Event()
+        self._shortcut = shortcut_of(websocket.scope)
 
     async def serve(self, caller: Principal) -> None:
         await self._websocket.accept()
@@ -48,8 +53,8 @@ class Connection:
                 self._stream.detached = True
 
     async def _listen(self, sensor_id: str, speaking: asyncio.Task[None]) -> None:
-        receive, next_request = self._websocket.receive, 0.0
-        while (message := await receive())["type"] == "websocket.receive":
+        next_request = 0.0
+        while (message := await self._receive())["type"] == "websocket.receive":
             data, stream = message.get("bytes"), self._stream
             if data is None:
                 if (early := next_request - time.monotonic()) > 0:
@@ -59,13 +64,26 @@ class Connection:
                 continue
             if stream is None or stream.ending:
                 raise MalformedMessage("frames must come between a `begin` message and its `end`")
-            if not stream.inbox:
-                stream.waiting_since = time.monotonic()
-            stream.received_bytes += len(data)
-            stream.inbox.append(data)
+            stream.put(data)
             while stream.received_bytes - stream.handled_bytes > READ_AHEAD_BYTES:
                 if (await asyncio.wait([speaking], timeout=0.02))[0]:
                     return
+
+    async def _receive(self) -> Message:
+        """The next message that does not take the shortcut."""
+        if (stream := self._stream) and not stream.ending:
+            limit = stream.received_bytes + _SHORTCUT_BYTES
+
+            def take(data: bytes) -> bool:
+                if fits := 0 < len(data) <= limit - stream.received_bytes:
+                    stream.put(data)
+                return fits
+
+            self._shortcut.take = take
+        try:
+            return await self._websocket.receive()
+        finally:
+            self._shortcut.take = None
 
     async def _obey(self, sensor_id: str, request: Request) -> None:
         match request:

@@ -72,6 +72,13 @@ class Stream:
         recorder = self.recorder  # read once, since metrics ask from another thread
         return len(recorder.scene) if recorder else 0
 
+    def put(self, message: bytes) -> None:
+        """For the connection's handler."""
+        if not self.inbox:
+            self.waiting_since = time.monotonic()
+        self.received_bytes += len(message)
+        self.inbox.append(message)
+
     def handle(self, gallery: Gallery, budget: int) -> None:
         """Work through about `budget` bytes of the inbox."""
         if not self.has_news:  # or else the frames that brought it are still waiting
