@@ -7,6 +7,7 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -30,7 +31,7 @@ Received = list[tuple[float, str | bytes]]
 class Load:
     cpu_per_frame: float  # microseconds, of all the server's threads
     frames_lost: int
-    megabytes: float  # the most that was resident
+    megabytes: float  # the most that was resident, in the server and its children
     latencies: list[float]  # seconds; none without a viewer
 
     @property
@@ -104,7 +105,8 @@ async def _cpu_per_frame(process: psutil.Process, senders: Sequence[Sender]) -> 
 
 async def _sample_memory(process: psutil.Process, resident: list[int]) -> None:
     while True:
-        resident.append(process.memory_info().rss)
+        with suppress(psutil.NoSuchProcess):  # a refit's child has just ended
+            resident.append(sum(each.memory_info().rss for each in (process, *process.children())))
         await asyncio.sleep(0.25)
 
 
