@@ -1,0 +1,1 @@
+"""Accuracy on the public recordings."""
