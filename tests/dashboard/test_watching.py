@@ -74,7 +74,7 @@ def test_a_stranger_raises_an_alert_that_is_acknowledged(page, server, door):
     log_in(page, server)
     page.goto(f"{server.url}/#/alerts/rules")
     page.get_by_role("button", name="New rule").click()
-    page.get_by_label("Name").fill("Strangers")
+    page.get_by_label("Name", exact=True).fill("Strangers")
     page.get_by_label("Door").check()
     page.get_by_role("button", name="Preview last week").click()
     expect(page.get_by_role("dialog")).to_contain_text("would have raised")
