@@ -192,6 +192,19 @@ def test_repeated_and_disordered_rows_are_kept_as_they_came():
     np.testing.assert_array_equal(read(text).skeletons.rows, CLEAN.rows[order])
 
 
+@pytest.mark.parametrize("order", [np.arange(50)[::-1], np.random.default_rng(0).permutation(50)])
+def test_rows_that_are_newest_first_or_in_no_order_are_sorted(order):
+    names, *rows = table(TWO_BODIES)
+    recording = read(joined([names, *(rows[row] for row in order)]))
+    for track_id, body in read(TWO_BODIES).skeletons.by_track().items():
+        np.testing.assert_array_equal(recording.skeletons.by_track()[track_id].rows, body.rows)
+    assert "order of time" in recording.warnings[0]
+
+
+def test_joined_files_are_not_sorted_into_each_other():
+    np.testing.assert_array_equal(read(TEXT * 3).skeletons.rows, np.tile(CLEAN.rows, 3))
+
+
 def test_optional_joints_and_columns_may_be_absent():
     optional = "|".join(f"{joint.name}_." for joint in OPTIONAL_JOINTS)
     skeletons = read(without(f"{optional}|.*_state|track_id|sensor_model|floor_.|clipped_edges")).skeletons

@@ -22,7 +22,13 @@ from gaitid_sensors.files.tables import (
     find_header,
     whole_rows,
 )
-from gaitid_sensors.files.timeline import check_one_body_each, checked_track_ids, read_times, seconds
+from gaitid_sensors.files.timeline import (
+    check_one_body_each,
+    checked_track_ids,
+    in_order,
+    read_times,
+    seconds,
+)
 
 _STATE_WORDS = {column_key(state.name): state.value for state in JointState}
 _MODEL = re.compile(r"(?:kinect)?v?([12])")
@@ -50,7 +56,7 @@ def read_csv(data: bytes, header: Header) -> Recording:
         arrays["states"] = arrays["states"][:, :count]
     skeletons = assemble(times, positions[:, :count], model, warnings, track_ids=track_ids, **arrays)
     check_one_body_each(skeletons, lines[have_bodies(positions[:, :count])])
-    return Recording(skeletons, tuple(warnings))
+    return Recording(in_order(skeletons, warnings), tuple(warnings))
 
 
 def _read_arrays(rows: Iterator[Cells], columns: Columns) -> tuple[dict[str, NDArray[Any]], dict[str, int]]:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import numpy as np
 from numpy.typing import NDArray
 
+from gaitid_core.gait.state import LATE_SECONDS
 from gaitid_core.joints import Joint
 from gaitid_core.skeletons import DEFAULT_TRACK_ID, MAX_SECONDS, Skeletons
 from gaitid_sensors.files.errors import UnreadableFile, quoted
@@ -90,6 +91,17 @@ def check_one_body_each(skeletons: Skeletons, lines: NDArray[np.int64]) -> None:
         raise UnreadableFile(
             f"lines {first} and {second} show two bodies at the same time: give each its own track_id"
         )
+
+
+def in_order(skeletons: Skeletons, warnings: list[str]) -> Skeletons:
+    """Sorts rows that are newest first or in no order. A clock that only starts again must keep its place."""
+    by_track = np.argsort(skeletons.rows["track"], kind="stable")
+    steps = np.diff(skeletons.times[by_track])[np.diff(skeletons.rows["track"][by_track]) == 0]
+    steps = steps[steps != 0]
+    if (steps < 0).sum() <= 0.75 * len(steps) and (steps < -LATE_SECONDS).sum() <= 0.1 * len(steps):
+        return skeletons
+    warnings.append("Rows were put in order of time.")
+    return skeletons[np.argsort(skeletons.times, kind="stable")]
 
 
 def _clock_seconds(text: str, line: int) -> float:
