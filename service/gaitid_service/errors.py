@@ -81,6 +81,10 @@ def response_for(error: Exception) -> Response:
 def _describe(fault: Mapping[str, Any]) -> str:
     if fault["type"] == "json_invalid":
         return f"the body is not valid JSON: {fault['ctx']['error']}"
+    if fault["loc"] == ("body", "file"):
+        return "file: send it as a multipart upload in the field `file`, as `curl -F file=@walk.csv` does"
+    if fault["loc"] == ("body",) and isinstance(fault["input"], bytes):
+        return "the body must be JSON, sent with `Content-Type: application/json`"
     return describe_fault(fault, fault["loc"][1:] or fault["loc"])
 
 

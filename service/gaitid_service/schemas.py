@@ -1,6 +1,8 @@
 """Field types and base classes that all domains' requests and replies share."""
 
+import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -18,15 +20,20 @@ from pydantic import (
 from gaitid_service.problems import Invalid
 
 _YEAR_3000 = 32_503_680_000
+_OFFSET_AFTER_SPACE = re.compile(r"(:[\d.]+) (\d\d:?\d\d)$")
 
 
 def _unix_seconds(value: Any) -> Any:
-    if not isinstance(value, str) or ":" not in value:
+    if not isinstance(value, str):
         return value
-    moment = datetime.fromisoformat(value)
-    if moment.tzinfo is None:
-        raise ValueError("a time needs its offset from UTC, as in 2030-01-31T17:00:00Z")
-    return moment.timestamp()
+    with suppress(ValueError):
+        return float(value)
+    with suppress(ValueError):
+        # A plus sign that is not escaped in an address arrives as a space.
+        moment = datetime.fromisoformat(_OFFSET_AFTER_SPACE.sub(r"\1+\2", value))
+        if moment.tzinfo:
+            return moment.timestamp()
+    raise ValueError("give Unix seconds, or a time with its offset from UTC, as in 2030-01-31T17:00:00Z")
 
 
 Timestamp = Annotated[

@@ -19,6 +19,11 @@ def child():
     return Skeletons.from_metres(adult.times, adult.metres() * 0.7, states=adult.rows["states"])
 
 
+def in_feet():
+    walk = walk_of(1)
+    return Skeletons.from_metres(walk.times, walk.metres() / 0.3048)
+
+
 def enrollments(api, person_id):
     return api.get(f"/people/{person_id}/enrollments").json()["items"]
 
@@ -84,7 +89,10 @@ def test_one_of_several_walkers_must_be_chosen_and_only_that_one_is_kept(server,
         ({"file": b""}, "empty"),
         ({"file": b"name,age\nAda,36\n"}, ""),
         (upload(walk_of(1, pauses=[(0, 3)])), "no usable walking"),
-        ({"other": b"x"}, "file: Field required"),
+        ({"other": b"x"}, "in the field `file`"),
+        ({"file": (None, "walk.csv")}, "file=@walk.csv"),
+        ([*upload(walk_of(1)).items()] * 2, "2 files"),
+        (upload(in_feet()), "Are the units metres?"),
     ],
 )
 def test_a_bad_file_is_refused_and_stores_nothing(api, files, cause):
@@ -100,6 +108,26 @@ def test_identifying_passes_on_the_files_warnings(api):
     untimed = b"\n".join(line.partition(b",")[2] for line in lines)
     assert "30" in api.post("/identify", files={"file": untimed}).json()["warnings"][0]
     assert api.post("/identify", files={"file": lines[0]}).status_code == 422
+
+
+@pytest.mark.parametrize(
+    ("skeletons", "cause"),
+    [(walk_of(1, seconds=0.2), "longest track lasts 0.1"), (in_feet(), "human size. Bones are about")],
+)
+def test_identifying_says_why_a_body_gave_no_pass(api, skeletons, cause):
+    reply = api.post("/identify", files=upload(skeletons))
+    assert reply.status_code == 422
+    assert cause in reply.json()["detail"]
+
+
+def test_enrolling_joined_recordings_warns_that_they_may_show_several_people(api):
+    joined = upload(Skeletons.concatenate([walk_of(20), walk_of(21)]))
+    reply = api.post(f"/people/{add_person(api)}/enrollments", files=joined)
+    assert "2 recordings end to end" in reply.json()["warnings"][0]
+
+
+def test_a_body_that_is_not_sent_as_json_is_told_so(api):
+    assert "Content-Type" in api.post("/people", data={"name": "Ada"}).json()["detail"]
 
 
 def test_those_who_left_or_expired_are_not_matched_and_keep_their_walks(server, api):

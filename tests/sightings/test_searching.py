@@ -55,6 +55,9 @@ def test_pages_neither_skip_nor_repeat_passes_that_began_together(server):
     [
         ({"since": 20, "until": 10}, "earlier"),
         ({"since": "2026-01-01T10:00"}, "offset"),
+        ({"since": "2026-01-01"}, "offset"),
+        ({"since": "yesterday"}, "Unix seconds"),
+        ({"since": "2026-01-01T10:00 01:00", "until": "2026-01-01T08:59Z"}, "earlier"),
         ({"decision": "x"}, "match"),
     ],
 )

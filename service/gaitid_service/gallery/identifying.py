@@ -4,6 +4,7 @@ import numpy as np
 
 from gaitid_core.errors import NoWalking, SeveralWalkers
 from gaitid_core.explaining import explain
+from gaitid_core.gait.segmenter import MIN_PASS_SECONDS
 from gaitid_core.gallery import Gallery
 from gaitid_core.measuring import measure
 from gaitid_core.results import Method, Track
@@ -16,6 +17,7 @@ from gaitid_service.context import SiteContext
 from gaitid_service.gallery.holder import GalleryHolder
 from gaitid_service.gallery.schemas import ExplainedTrack, ExplanationReply, Identification
 from gaitid_service.problems import Invalid
+from gaitid_service.uploads import with_warnings
 
 
 def identify_recording(
@@ -24,7 +26,7 @@ def identify_recording(
     gallery = site.part(GalleryHolder).catch_up()
     tracks = identify(recording.skeletons, gallery, method, site.settings.stranger_rate)
     if not tracks:
-        raise Invalid("the file holds no body: none of its rows has enough joints")
+        raise Invalid(with_warnings(_why_no_pass(recording.skeletons), recording))
     matched = sorted({track.person_id for track in tracks if track.person_id})
     audit_read(site, actor, "identify", method=method, tracks=len(tracks), matched=matched)
     bodies = {track_id: _Body(rows) for track_id, rows in recording.skeletons.by_track().items()}
@@ -33,6 +35,15 @@ def identify_recording(
         if track.person_id:
             reply.explanation = _explanation(gallery, track.person_id, bodies[track.track_id].during(track))
     return Identification(tracks=replies, warnings=list(recording.warnings))
+
+
+def _why_no_pass(skeletons: Skeletons) -> str:
+    longest = max(np.ptp(body.times) for body in skeletons.by_track().values())
+    if longest < MIN_PASS_SECONDS:
+        cause = f"its longest track lasts {longest:.2f} s"
+    else:
+        cause = "joints are missing or not tracked, or the bodies are not of a human size"
+    return f"the file holds no body that is seen whole for {MIN_PASS_SECONDS:g} s: {cause}"
 
 
 class _Body:

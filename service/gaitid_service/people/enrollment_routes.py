@@ -1,9 +1,11 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Query, UploadFile
+from fastapi import APIRouter, Query
 from sqlalchemy import select
 
-from gaitid_core.errors import SeveralWalkers
+from gaitid_core.errors import NoWalking, SeveralWalkers
+from gaitid_core.skeletons import Skeletons
+from gaitid_sensors.frames import split_at_clock_resets
 from gaitid_service.access.rules import Operator, Reader
 from gaitid_service.dependencies import Site
 from gaitid_service.gallery.models import newest_model
@@ -19,7 +21,7 @@ from gaitid_service.people.schemas import EnrollmentReply, EnrollmentResult
 from gaitid_service.people.tables import Enrollment, Person
 from gaitid_service.problems import Invalid
 from gaitid_service.storage.base import find
-from gaitid_service.uploads import IN_TURN, read_upload
+from gaitid_service.uploads import IN_TURN, Upload, read_upload, with_warnings
 
 router = APIRouter(prefix="/people/{person_id}/enrollments", tags=["enrollments"])
 
@@ -29,7 +31,7 @@ def enroll_upload(
     site: Site,
     who: Operator,
     person_id: str,
-    file: UploadFile,
+    file: Upload,
     track_id: Annotated[str | None, Query(description="Picks one of several walkers")] = None,
 ) -> EnrollmentResult:
     """In force when it returns, and safe to repeat. With several walkers, 422 lists their `track_ids`."""
@@ -38,10 +40,18 @@ def enroll_upload(
     recording = read_upload(site, file)
     skeletons = pick_track(recording.skeletons, track_id)
     try:
-        return enroll(site, who, person_id, skeletons, warnings=recording.warnings)
+        return enroll(site, who, person_id, skeletons, warnings=[*recording.warnings, *_if_joined(skeletons)])
+    except NoWalking as error:
+        raise Invalid(with_warnings(str(error), recording)) from None
     except SeveralWalkers as error:
         tracks = describe_tracks(skeletons, error.track_ids)
         raise Invalid(str(error), track_ids=error.track_ids, tracks=tracks) from None
+
+
+def _if_joined(skeletons: Skeletons) -> list[str]:
+    if (count := len(split_at_clock_resets(skeletons))) == 1:
+        return []
+    return [f"The file holds {count} recordings end to end. Check that they all show this person."]
 
 
 @router.get("")

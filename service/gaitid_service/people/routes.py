@@ -1,6 +1,6 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Response, UploadFile
+from fastapi import APIRouter, Depends, Query, Response
 
 from gaitid_service.access.rules import Operator, Reader
 from gaitid_service.audit.chain import audit_read
@@ -20,7 +20,7 @@ from gaitid_service.people.schemas import (
     PersonUpdate,
     RosterResult,
 )
-from gaitid_service.uploads import IN_TURN
+from gaitid_service.uploads import IN_TURN, Upload
 
 _AUDITED_RESULTS = 20
 people = APIRouter(prefix="/people", tags=["people"])
@@ -60,7 +60,7 @@ def list_people_to_enroll(site: Site, _: Reader, page: Paging, tag: str | None =
 def import_people(
     site: Site,
     who: Operator,
-    file: UploadFile,
+    file: Upload,
     lawful_basis: Annotated[
         LawfulBasis | None, Query(description="For new people whose row has none")
     ] = None,
@@ -89,7 +89,7 @@ def merge_duplicate(site: Site, who: Operator, person_id: str, body: MergeReques
 
 
 @people.put("/{person_id}/photo", status_code=204, dependencies=[IN_TURN])
-def put_photo(site: Site, who: Operator, person_id: str, file: UploadFile) -> None:
+def put_photo(site: Site, who: Operator, person_id: str, file: Upload) -> None:
     """Stores a badge photo, scaled down and without its metadata."""
     photos.set_photo(site, who, person_id, file.file)
 

@@ -1,7 +1,7 @@
 from dataclasses import replace
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Response, UploadFile
+from fastapi import APIRouter, Depends, Response
 from pydantic import FiniteFloat
 from sqlalchemy import select
 
@@ -18,7 +18,7 @@ from gaitid_service.replay.schemas import Differences, ImportReply, ImportResult
 from gaitid_service.replay.scopes import ScopeRequest
 from gaitid_service.replay.tables import ReplayImport
 from gaitid_service.replay.timeline import timeline_of
-from gaitid_service.uploads import IN_TURN
+from gaitid_service.uploads import IN_TURN, Upload
 
 router = APIRouter(prefix="/replay", tags=["replay"])
 Asked = Annotated[ScopeRequest, Depends()]
@@ -64,7 +64,7 @@ def export_replay(site: Site, who: Reader, asked: Asked) -> ZipDownload:
 
 
 @router.post("/imports", status_code=201, dependencies=[IN_TURN])
-def create_import(site: Site, who: Operator, file: UploadFile) -> ImportResult:
+def create_import(site: Site, who: Operator, file: Upload) -> ImportResult:
     """Stores a recording or an exported bundle for replay. It makes no sighting and no alert."""
     return import_upload(site, who, file.file.read(), file.filename or "")
 
