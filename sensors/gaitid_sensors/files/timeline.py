@@ -7,7 +7,6 @@ from datetime import UTC, datetime
 import numpy as np
 from numpy.typing import NDArray
 
-from gaitid_core.gait.state import LATE_SECONDS
 from gaitid_core.joints import Joint
 from gaitid_core.skeletons import DEFAULT_TRACK_ID, MAX_SECONDS, Skeletons
 from gaitid_sensors.files.errors import UnreadableFile, quoted
@@ -19,6 +18,7 @@ from gaitid_sensors.files.units import units_per_second
 _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d\d", re.IGNORECASE)
 _TIME_OF_DAY = re.compile(r"\d\d:\d\d:\d\d")
 _APART_MILLIMETRES = 300
+_FAR_BACK_SECONDS = 0.4  # smaller slips are mended as rows are followed
 
 
 def read_times(numbers: NumberReader, block: Sequence[Cells], position: int) -> NDArray[np.float64]:
@@ -98,7 +98,7 @@ def in_order(skeletons: Skeletons, warnings: list[str]) -> Skeletons:
     by_track = np.argsort(skeletons.rows["track"], kind="stable")
     steps = np.diff(skeletons.times[by_track])[np.diff(skeletons.rows["track"][by_track]) == 0]
     steps = steps[steps != 0]
-    if (steps < 0).sum() <= 0.75 * len(steps) and (steps < -LATE_SECONDS).sum() <= 0.1 * len(steps):
+    if (steps < 0).sum() <= 0.75 * len(steps) and (steps < -_FAR_BACK_SECONDS).sum() <= 0.1 * len(steps):
         return skeletons
     warnings.append("Rows were put in order of time.")
     return skeletons[np.argsort(skeletons.times, kind="stable")]
