@@ -1,6 +1,7 @@
 """Field types and base classes that all domains' requests and replies share."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
@@ -36,6 +37,11 @@ def _unix_seconds(value: Any) -> Any:
     raise ValueError("give Unix seconds, or a time with its offset from UTC, as in 2030-01-31T17:00:00Z")
 
 
+def _composed(value: Any) -> Any:
+    """An accent can be spelt in two ways, and a name or tag must equal itself whichever it came in."""
+    return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
+
+
 Timestamp = Annotated[
     float,
     Field(ge=0, le=_YEAR_3000, allow_inf_nan=False),
@@ -55,8 +61,13 @@ Id = Annotated[str, StringConstraints(pattern=r"^[\w-]{1,64}$")]
 Line = Annotated[
     str,
     StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00-\x1f\x7f]*$"),
+    BeforeValidator(_composed),
 ]
-Note = Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000, pattern=r"^[^\x00]*$")]
+Note = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, max_length=2000, pattern=r"^[^\x00]*$"),
+    BeforeValidator(_composed),
+]
 _LINE = TypeAdapter(Line)
 
 

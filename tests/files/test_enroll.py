@@ -52,6 +52,12 @@ def test_a_rerun_adds_only_what_is_new_even_after_a_change_of_name(server, enrol
     assert enrollments(server, "Rerun") == [("Rerun Z", 1), ("Rerun 李", 2)]
 
 
+def test_a_name_is_found_however_its_accent_was_spelt(server, enroll):
+    add(server, "Accent Zoe\N{COMBINING DIAERESIS}")
+    assert enroll("0.csv.gz,Accent Zoë\n", "--lawful-basis", "consent").exit_code == 0
+    assert enrollments(server, "Accent") == [("Accent Zoë", 1)]
+
+
 def test_people_on_the_roster_are_found_and_never_guessed(server, enroll):
     add(server, "Roster Ann", external_id="B-17")
     add(server, "Roster Bo")
