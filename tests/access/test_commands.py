@@ -57,6 +57,13 @@ def test_a_mistyped_folder_is_not_verified_as_an_empty_log(tmp_path):
     assert not (tmp_path / "typo").exists()
 
 
+def test_a_token_made_in_a_mistyped_folder_is_said_to_be_for_a_new_site(tmp_path):
+    command = ["token", "create", "door", "--role", "sensor", "--data-dir", str(tmp_path / "typo")]
+    first, second = (CliRunner().invoke(app, command) for _ in range(2))
+    assert len(first.stdout.splitlines()) == 1
+    assert ("new site" in first.stderr, second.stderr) == (True, "")
+
+
 @pytest.mark.slow
 def test_a_new_site_says_how_to_create_the_first_user(tmp_path):
     command = [

@@ -3,7 +3,8 @@
 import gc
 import shlex
 import sys
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -34,6 +35,19 @@ def site_at(
     from gaitid_service.settings import load_settings
 
     return open_site(load_settings(data_dir=data_dir, **given), create=create)
+
+
+@contextmanager
+def _site_or_new_one(data_dir: Path | None) -> Iterator["SiteContext"]:
+    """A login or token made in a mistyped folder would otherwise just be refused by the real site."""
+    from gaitid_service.settings import load_settings
+
+    settings = load_settings(data_dir=data_dir)
+    is_new = not settings.key_path.exists()
+    with site_at(data_dir, create=True) as site:
+        if is_new:
+            print(f"Started a new site in {settings.data_dir.resolve()}.", file=sys.stderr)
+        yield site
 
 
 @commands.command()
@@ -91,7 +105,7 @@ def create_user(name: str, role: Annotated[Role, typer.Option()], data_dir: Data
     """Add a dashboard login. The password is asked for, or read from standard input."""
     from gaitid_service.access import users
 
-    with site_at(data_dir, create=True) as site:
+    with _site_or_new_one(data_dir) as site:
         user = users.create_user(site, COMMAND_LINE, name, role, _new_password())
     print(f"Created the {user.role} {user.name}.")
 
@@ -139,7 +153,7 @@ def create_token(name: str, role: Annotated[Role, typer.Option()], data_dir: Dat
     """Print a new token. A sensor token's NAME is its sensor's name."""
     from gaitid_service.access import tokens
 
-    with site_at(data_dir, create=True) as site:
+    with _site_or_new_one(data_dir) as site:
         print(tokens.create_token(site, COMMAND_LINE, name, role)[1])
 
 
