@@ -1,6 +1,7 @@
 """The occasional chores: photos, duplicates, top-ups, users and sensors' names."""
 
 import io
+import re
 
 import pytest
 from PIL import Image
@@ -80,6 +81,7 @@ def test_an_admin_adds_a_user_renames_a_sensor_and_finds_both_in_the_log(page, s
     expect(page.get_by_role("row", name="nightshift")).to_contain_text("Operator")
 
     page.goto(f"{server.url}/#/sensors/{seen['sensor_id']}")
+    expect(page.get_by_role("main")).to_contain_text(re.compile(r"Frames queued\s*–"))  # it is offline
     page.get_by_role("button", name="Rename").click()
     page.get_by_label("Name", exact=True).fill("New name")
     submit(page, "Rename")

@@ -27,7 +27,7 @@ export const noSensors = () =>
 export const READINGS = [
   ["Frame rate", ({ status, fps }) => (status === "online" && fps ? `${Math.round(fps)} fps` : "–")],
   ["Frames lost", ({ lost }) => lost.toLocaleString()],
-  ["Frames queued", ({ spooled }) => spooled.toLocaleString()],
+  ["Frames queued", ({ status, spooled }) => (status === "offline" ? "–" : spooled.toLocaleString())],
   ["Height", ({ height }) => (height == null ? "–" : `${height.toFixed(2)} m`)],
   [
     "Tilt",
