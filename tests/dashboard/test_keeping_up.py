@@ -44,7 +44,7 @@ def test_a_listed_pass_gets_its_outcome_and_new_ones_are_counted(page, server, d
     expect(page.locator("tbody tr").first).to_contain_text("Cy")
 
 
-def test_the_feed_follows_a_renaming_and_an_erasure(page, server, door):
+def test_the_feed_follows_a_renaming_and_an_erasure_which_replay_shows_too(page, server, door):
     person = add_person(server.api, "Di Maiden")
     door.sees(person, age=30)
     log_in(page, server)
@@ -55,6 +55,10 @@ def test_the_feed_follows_a_renaming_and_an_erasure(page, server, door):
     server.api.delete(f"/people/{person}").raise_for_status()
     expect(feed).to_contain_text("Erased person")
     expect(feed).not_to_contain_text("Di M")
+    (erased,) = [each for each in items(server.api, "/sightings") if each["erased"]]
+    page.goto(f"{server.url}/#/replay/play?session_id={erased['session_id']}")
+    expect(page.get_by_role("button", name="Erased person")).to_be_visible()
+    expect(page.locator(".stretch", has_text="Erased person")).to_be_visible()
 
 
 def test_the_audit_log_is_shown_with_names_and_times(page, server, door):

@@ -36,6 +36,7 @@ class TimelinePass(Outcome):
     end: float
     final: bool = Field(True, description="False while the walker is still in view")
     recorded: bool = Field(description="Whether its frames are still kept")
+    erased: bool = Field(False, description="The walker was erased, and what was decided went with them")
     review: Verdict | None
     identity_id: Id | None
     model_version: int

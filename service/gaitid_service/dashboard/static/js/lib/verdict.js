@@ -7,7 +7,8 @@ export const DECISIONS = { match: "Named", unknown: "Unknown", insufficient: "Un
  * The words, symbol and tone for a decision, the same on every screen. Only a match ever carries a name
  * or a confidence: a candidate's name on an uncertain walker would be read as an identification.
  */
-export function verdict({ decision, person_id, confidence, final }, name = null) {
+export function verdict({ decision, person_id, confidence, final, erased }, name = null) {
+  if (erased) return { tone: "neutral", symbol: "trash", text: ERASED };
   if (decision === "match") {
     const text = person_id ? (name ?? nameOf(person_id)) : ERASED;
     return { tone: "good", symbol: "check", text, detail: percent(confidence) };
@@ -19,7 +20,6 @@ export function verdict({ decision, person_id, confidence, final }, name = null)
 
 /** Who a sighting is held to be now: an operator's review outranks the decision. */
 export function standing(sighting) {
-  if (sighting.erased) return { tone: "neutral", symbol: "trash", text: ERASED };
   if (!sighting.review) return verdict(sighting, sighting.person_name);
   if (sighting.review === "rejected") return { tone: "neutral", symbol: "close", text: "Name rejected" };
   const { identity_id: person_id, identity_name } = sighting;

@@ -69,5 +69,5 @@ export const DELETED_COVER = {
   tone: "neutral",
   symbol: "trash",
   title: "Recording deleted",
-  text: "The decision is kept, the skeleton is not",
+  text: "The skeleton of this pass is no longer kept",
 };

@@ -3,7 +3,7 @@ import { verdict } from "../../lib/verdict.js";
 /** A pass as stretches of time, each with the label that an operator saw during it. */
 export function stretches(pass, names) {
   const changes = [
-    { time: pass.start, decision: "insufficient", model_version: pass.model_version },
+    { time: pass.start, decision: "insufficient", erased: pass.erased, model_version: pass.model_version },
     ...pass.decisions,
   ];
   const result = [];
