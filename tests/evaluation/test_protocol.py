@@ -10,6 +10,8 @@ from gaitid.evaluation import CannotEvaluate, Clip, Cover, DataSet, evaluate, si
 from gaitid.evaluation.closed_set import by_cell, run_fold
 from gaitid.evaluation.folds import deal, fit_fold, fit_on_everything, shuffle_labels
 from gaitid.evaluation.ranking import rank_cycles
+from gaitid.evaluation.running import _caveats
+from gaitid_core.joints import SensorModel
 from gaitid_core.measuring import measure
 from gaitid_core.model import Model
 from gaitid_core.results import Method
@@ -106,3 +108,14 @@ def test_too_little_data_is_refused(simulated):
         evaluate(DataSet("", [first]))
     with pytest.raises(CannotEvaluate, match="second walk"):
         evaluate(DataSet("", [first, replace(first, person="another")]))
+
+
+def test_people_seen_by_different_sensor_models_are_said_to_flatter_the_figures(simulated, evaluation):
+    clips = [
+        replace(clip, walk=replace(clip.walk, sensor_model=SensorModel.KINECT_V1))
+        if clip.person in sorted(simulated.people)[:2]
+        else clip
+        for clip in simulated.recordings
+    ]
+    assert "kinect-v1 saw 2 and kinect-v2 saw 3" in " ".join(_caveats(replace(simulated, recordings=clips)))
+    assert "kinect-v2 saw" not in " ".join(evaluation.notes)

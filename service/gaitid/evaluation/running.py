@@ -134,6 +134,13 @@ def _caveats(data: DataSet) -> list[str]:
         notes.append(f"{len(data.unusable)} of the files were unusable and count as failures to acquire.")
     if once := sum(count == 1 for count in walks.values()):
         notes.append(f"{once} of the people have only one walk: they are in the gallery but never a probe.")
+    seen = Counter(model for model, _ in {(clip.walk.sensor_model, clip.person) for clip in data.recordings})
+    if min(seen.values()) < len(walks):
+        counts = " and ".join(f"{model} saw {count}" for model, count in sorted(seen.items()))
+        notes.append(
+            f"Of {len(walks)} people, {counts}. The sensor model alone tells those groups apart, "
+            "so chance is higher than stated and the figures flatter: evaluate each model's files apart."
+        )
     if len(walks) < _FEW_PEOPLE:
         notes.append(
             f"With {len(walks)} people the intervals are rough, and a larger gallery will be harder."
