@@ -137,18 +137,26 @@ def _follow(
     def belief(surprise: float) -> float:
         return 1.0 - (CHANCE / max(surprise, CHANCE)) ** 3
 
+    def share_followed() -> Doubles:
+        return np.asarray(((observed * shifts).sum(axis=1) / ((observed**2).sum(axis=1) + 1e-12)).clip(0, 1))
+
+    # The prior's centre is a mean of some people too, and has its own part in a chance difference.
+    pooled = np.divide(people, people + before, out=np.zeros(CONTEXTS), where=before > 0)
+    certainty = people * (1 - pooled)
     # A room that is unlike the prior's in the contexts that tell is taken to be so in all of them.
     seen, telling = np.flatnonzero(people).tolist(), people**2 * (before + 1e-6)
-    surprises = [people[context] * oddity(observed[context], context) for context in seen]
+    surprises = [certainty[context] * oddity(observed[context], context) for context in seen]
     unlike = belief(float(np.average(surprises, weights=telling[seen]))) if before[seen].any() else 1.0
     shared = np.average(observed, axis=0, weights=people) * unlike * min(1.0, people.max() / MIN_PEOPLE)
     shifts, doubts = np.tile(shared, (CONTEXTS, 1)), np.zeros((CONTEXTS, DOUBTS))
     for context in seen:
         own = observed[context] - shared
-        believed = max(unlike, belief(people[context] * oddity(own, context))) if before[context] else 1.0
+        believed = max(unlike, belief(certainty[context] * oddity(own, context))) if before[context] else 1.0
         shifts[context] += own * believed * min(1.0, people[context] / MIN_PEOPLE)
+    doubts[:, FOLLOWED] = share_followed()
+    shifts += (observed - shifts) * pooled[:, None]  # in a like room, the site's people join the prior's
+    for context in seen:
         left = oddity(observed[context] - shifts[context], context)
         doubts[context, LEFT] = min(left * min(people[context], 1.0), 1.0)
-    followed = ((observed * shifts).sum(axis=1) / ((observed**2).sum(axis=1) + 1e-12)).clip(0, 1)
-    doubts[:, FOLLOWED], doubts[:, ABSORBED] = followed, followed / people.clip(1)
+    doubts[:, ABSORBED] = share_followed() / people.clip(1)
     return shifts, doubts
