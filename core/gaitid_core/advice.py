@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from gaitid_core.bayes.templates import templates_of
 from gaitid_core.contexts import Context
 from gaitid_core.deciding import weigh
 from gaitid_core.gallery import Gallery
@@ -10,6 +11,7 @@ from gaitid_core.results import DEFAULT_STRANGER_RATE, Advice
 from gaitid_core.walks import Walk, add_contexts
 
 ENOUGH_SECONDS = 4.0  # in one context: about two passes of a fixed sensor
+_END_SECONDS, _END_WINDOWS = 2.0, 30  # the least and the most of a walk's two ends that is compared
 # Doors see people come and go; the sides then cover the diagonals between.
 _WANTED = (Context.FRONTAL, Context.RECEDING, Context.LEFT_LATERAL, Context.RIGHT_LATERAL)
 
@@ -18,6 +20,15 @@ def next_context(contexts: Mapping[Context, float]) -> Context | None:
     """The direction most worth walking next, given the seconds enrolled in each."""
     short = [context for context in _WANTED if contexts.get(context, 0.0) < ENOUGH_SECONDS]
     return min(short, key=lambda context: contexts.get(context, 0.0) >= ENOUGH_SECONDS / 4, default=None)
+
+
+def _changes_walker(gallery: Gallery, walk: Walk) -> bool:
+    """Whether the walk's start is unlike its end, as when two people's passes share a track id."""
+    if walk.seconds < 2 * _END_SECONDS:
+        return False
+    count = min(len(walk) // 2, _END_WINDOWS)
+    templates = templates_of([walk[:count]], gallery.centring)
+    return (gallery.model.likeness(walk[-count:], templates, gallery.centring) or 0.0) < UNLIKE
 
 
 def advise(
@@ -37,6 +48,7 @@ def advise(
             "The walk holds no whole gait cycle, so only the body was measured. Enroll a longer walk too.",
         ),
         (resembles, "The walk looks like somebody else who is already enrolled. Check who walked."),
+        (_changes_walker(gallery, walk), "The walk starts and ends as if two people walked. Check who did."),
         (unlike, "The walk is unlike this person's other walks. Check who walked."),
     )
     told = tuple(text for applies, text in warnings if applies)

@@ -6,6 +6,7 @@ import pytest
 
 from gaitid_core.advice import advise, next_context
 from gaitid_core.contexts import Context
+from gaitid_core.walks import Walk
 from tests.bayes.cast import ACROSS, AWAY, STAFF, STRANGERS, enrollments, site_of, walked
 
 FRONT, BACK, LEFT, RIGHT = Context.FRONTAL, Context.RECEDING, Context.LEFT_LATERAL, Context.RIGHT_LATERAL
@@ -71,3 +72,12 @@ def test_a_colleagues_walk_draws_both_warnings():
 
 def test_views_too_far_apart_to_judge_draw_no_warning():
     assert not advise(site_of(), "0", walked(100, heading=ACROSS)).unlike_own_walks
+
+
+def test_two_peoples_passes_under_one_track_id_are_pointed_out():
+    def warned(first, second):
+        walk = Walk.join([walked(first, 1, seconds=4), walked(second, 2, seconds=4)])
+        return any("two people" in warning for warning in advise(site_of(), "new", walk).warnings)
+
+    assert sum(warned(one, one + 1) for one in STRANGERS) >= 0.7 * len(STRANGERS)
+    assert not any(warned(one, one) for one in STRANGERS)
