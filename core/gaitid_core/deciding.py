@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from gaitid_core.results import DEFAULT_STRANGER_RATE, Candidate, Decision
 
 RUNNER_UP_MARGIN = 2.5  # by which the best must lead: naming one colleague as another is the worst error
-EARLY_MARGIN = 1.5  # more is asked before a pass ends, since each look is another chance to name a stranger
+EARLY_MARGIN = 2.5  # more is asked before a pass ends, since each look is another chance to name a stranger
 HOLD_MARGIN = 1.5  # a name once given is kept until its score falls this far short
 MIN_SECONDS = 0.9  # of walking, before anyone is named or called unknown
 UNKNOWN_ODDS = 0.1  # that the walker is anyone enrolled, from even odds

@@ -24,7 +24,7 @@ MAX_LISTED_CYCLES = 256
 RECENT_SECONDS, EARLIER_SECONDS = 2.0, 1.0
 # Log likelihood ratios. A needless cut only splits a pass, whereas a missed one misnames somebody. But a
 # turn into a new view can make anyone look unlike themselves, so there it takes more.
-OTHER_BODY, OTHER_BODY_IN_NEW_VIEW = -1.0, -4.0
+OTHER_BODY, OTHER_BODY_IN_NEW_VIEW = -0.5, -4.0
 # In a view far from all that someone enrolled, a stranger scores about 0, so a name needs this to stay on.
 SAME_BODY_AFTER_CORNER = 2.5
 SAME_VIEW_DEGREES, CORNER_DEGREES = 22.5, 60.0

@@ -208,7 +208,7 @@ def test_old_frames_are_filed_when_they_were_seen_and_marked_delayed(server, nam
 
 
 def test_someone_enrolled_during_a_stream_is_named_on_their_next_pass_and_not_once_erased(server, name):
-    frames = list(frames_of(together(walking(4, 0, "a"), walking(4, 6, "b", seconds=8, radius=4))))
+    frames = list(frames_of(together(walking(4, 0, "a"), walking(4, 6, "b", seconds=8))))
     second_pass, named = (next(n for n, frame in enumerate(frames) if frame.time >= t) for t in (6, 10))
     with raw_sensor(server, name) as sensor:
         sensor.begin()

@@ -106,7 +106,10 @@ def centring(statistics: Statistics, site: Layer) -> Centring:
             shifts[sensor], doubts[sensor] = _follow(statistics, sensor, observed, people, before)
         doubts[sensor, :, FEW] = FEW_PEOPLE / (FEW_PEOPLE + people + before)
         doubts[sensor, :, UNTAUGHT] = MANY_PEOPLE / before.clip(MANY_PEOPLE)
-        doubts[sensor, :, ADRIFT] = doubts[sensor, :, UNTAUGHT] * doubts[sensor, :, LEFT]
+        followed, absorbed, left = doubts[sensor].T[[FOLLOWED, ABSORBED, LEFT]]
+        # Someone enrolled alone becomes the centre, which holds every score low enough already.
+        unlike = np.maximum(followed * (1 - absorbed**2), left)
+        doubts[sensor, :, ADRIFT] = doubts[sensor, :, UNTAUGHT] * unlike
     return Centring(centres + shifts, limits, shifts.clip(-limits, limits), doubts)
 
 

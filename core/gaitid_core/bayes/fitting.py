@@ -6,14 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gaitid_core.bayes.centring import Centring, centring, locate
-from gaitid_core.bayes.kernels.shapes import CONTEXTS, FAR, NEAR, RELATION, VIEW
+from gaitid_core.bayes.kernels.shapes import CONTEXTS, FAR, NEAR, RELATION, SYMMETRIC_VIEWS, VIEW
 from gaitid_core.bayes.samples import Samples, group_means, mirror, tabulate
 from gaitid_core.bayes.statistics import GLIMPSE, Estimate, Key, Layer, Statistics
-from gaitid_core.contexts import Context
 from gaitid_core.walks import Enrollment
 
 Floats = NDArray[np.float32]
-SYMMETRIC_VIEWS = VIEW[[Context.FRONTAL, Context.RECEDING]]
 WINDOWS_PER_PERSON = 40  # that count as one person's evidence of noise
 VISIT_SHARE = 0.6  # of the noise that is taken from whole walks: a walk's windows err together
 

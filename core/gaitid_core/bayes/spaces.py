@@ -20,11 +20,21 @@ from gaitid_core.bayes.kernels.shapes import (
     LEVELS,
     SAME,
     SPACES,
+    SYMMETRIC_VIEWS,
     VIEW,
     VIEWS,
 )
-from gaitid_core.bayes.samples import PART
-from gaitid_core.bayes.statistics import GLIMPSE, SENSORS, STRIDE, TYPICAL_NOISE, Key, Statistics, shrunk
+from gaitid_core.bayes.samples import PART, mirror
+from gaitid_core.bayes.statistics import (
+    GLIMPSE,
+    SENSORS,
+    STRIDE,
+    TYPICAL_NOISE,
+    Doubles,
+    Key,
+    Statistics,
+    shrunk,
+)
 from gaitid_core.gait.layout import IS_EXTREMITY
 
 FAMILIES = (2, len(SENSORS), VIEWS)
@@ -38,12 +48,20 @@ SHRINK_SHIFT = 0.3
 # Fitted on the enrolled themselves, a site's covariances take their quirks in one view for who they are.
 CAUTION = 5.0
 UNSEEN_VARIETY = 0.3  # people also differ along axes that the few in the data did not show
+# From the front or behind, a sensor a little to one side makes anyone look lopsided, by more than people are.
+LOPSIDEDNESS = 2.0
 # The noise left in a mean of so many windows. It never vanishes, since one walk's windows err together.
 NOISE_LEFT = {STRIDE: 0.2 + 0.8 / LEVELS**0.7, GLIMPSE: 0.15 + 0.85 / LEVELS}
 
 
 def family_of(sensor: int, contexts: NDArray[np.int64], lean: bool) -> NDArray[np.int64]:
     return np.asarray(lean * LEAN_FAMILY + sensor * VIEWS + VIEW[contexts])
+
+
+def _lopsided(covariance: Doubles) -> Doubles:
+    """The part of a covariance that a mirror turns over."""
+    half = (covariance - mirror(covariance)).T / 2
+    return (half - mirror(half)) / 2
 
 
 class Spaces:
@@ -83,6 +101,8 @@ class Spaces:
         shifts = [] if relation == SAME else [("near", "far")[relation - 1]]
         for shift in shifts + ["changed"] * (expert == CHANGED):
             total += shrunk(blended(Key(shift, window, sensor)), SHRINK_SHIFT)
+        if view in SYMMETRIC_VIEWS:
+            total += LOPSIDEDNESS * _lopsided(people)
         used = ~IS_EXTREMITY[: len(noise)] if lean else np.ones(len(noise), bool)
         size, block = AXES[expert + 1] - AXES[expert], np.ix_(used, used)
         variety, axes = scipy.linalg.eigh(people[block], total[block], check_finite=False)

@@ -30,13 +30,14 @@ def fit_bars(trials: Sequence[Trial], scores: Doubles) -> Doubles:
     starts, met, groups = np.cumsum([0, *map(len, rows)])[:-1], np.concatenate(rows), _groups(strangers)
     enrolled = [trial for trial in trials if trial.truth >= 0 and trial.familiar]
     visits = Counter(trial.person for trial in enrolled)
-    each = np.array([1 / visits[trial.person] for trial in enrolled]) / len(visits)
+    people = Counter(site for site, _ in {(trial.site, trial.person) for trial in enrolled})
+    each = np.array([1 / visits[trial.person] / people[trial.site] ** 0.5 for trial in enrolled])
     looks = np.array([_leaders(trial, calibration)[[0, -1]] for trial in enrolled])
 
     def missed(terms: Doubles) -> float:
-        """The share of the enrolled who go unnamed, each person counting alike."""
+        """The share of the enrolled who go unnamed, each site counting by the root of its people."""
         unnamed = scipy.special.expit(looks[..., 1:] @ terms - looks[..., 0]) @ [HASTE, 1 - HASTE]
-        return float(100 * each @ unnamed + PULL * terms[1:] @ terms[1:])
+        return float(100 * np.average(unnamed, weights=each) + PULL * terms[1:] @ terms[1:])
 
     def room(terms: Doubles) -> Doubles:
         over = np.maximum.reduceat(met[:, 0] - met[:, 1:] @ terms, starts)

@@ -13,6 +13,7 @@ HEADINGS = np.array([0.0, 45.0, 90.0, 135.0, 180.0, -135.0, -90.0, -45.0])
 # Contexts that are mirror images share a view, and features are mirrored so that the near side is the left.
 VIEW = np.array([0, 1, 2, 1, 0, 3, 4, 3])
 VIEWS = 5
+SYMMETRIC_VIEWS = VIEW[[Context.FRONTAL, Context.RECEDING]]
 IS_MIRRORED = np.abs(HEADINGS) > 90
 
 # How unlike two contexts look to the tracker, which fits someone walking away as if they faced it.
@@ -42,7 +43,7 @@ FACTS = 6
 
 # What may mislead the scores in a context: how far the centre FOLLOWED the site away from the prior, the
 # share of each person's own oddity that it so ABSORBED, the shift that was LEFT, on how FEW people the centre
-# rests, how UNTAUGHT the prior is there, and how far ADRIFT: a shift left where the prior is untaught.
+# rests, how UNTAUGHT the prior is there, and how far ADRIFT: untaught, and a shift followed or left.
 FOLLOWED, ABSORBED, LEFT, FEW, UNTAUGHT, ADRIFT = range(6)
 DOUBTS = 6
 
