@@ -12,7 +12,7 @@ from tests.support.doorway import enroll, live_doorway, record
 from tests.support.enrolling import walk_of
 from tests.support.server import wait_until
 
-ADA, COLLEAGUE, STRANGER = 1, 4, 7  # the stranger is a head taller than the others
+ADA, BYSTANDER, COLLEAGUE, STRANGER = 1, 5, 4, 7  # the stranger is a head taller than the others
 
 
 @contextmanager
@@ -34,6 +34,7 @@ def sensor_ids(server):
 @pytest.fixture(scope="module")
 def door(server):
     enroll(server, "Colleague", COLLEAGUE)
+    enroll(server, "Bystander", BYSTANDER)  # someone enrolled alone is seldom named before their pass ends
     with live_doorway(server, "Door") as doorway:
         wait_until(lambda: sensor_ids(server))
         yield doorway

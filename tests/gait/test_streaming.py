@@ -86,4 +86,5 @@ def test_an_hour_of_one_track_takes_no_more_memory_than_a_minute():
         return peak
 
     measured(minute)
-    assert peak_bytes(60) < 1.2 * peak_bytes(1) < 300_000
+    # Other tests' threads are traced too. An hour's frames or windows would take over 10 MB.
+    assert peak_bytes(60) < peak_bytes(1) + 1_000_000

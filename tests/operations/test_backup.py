@@ -230,7 +230,8 @@ def test_a_site_moves_to_postgresql_and_carries_on(original, site, postgres_url)
     with running_server(site, database_url=postgres_url) as server:
         stream(server, "yard", later := walking(1, seed=60))
         assert stored_rows(server, "yard") == rows_of(later)
-        assert [each["person_id"] for each in sightings(server, "yard")] == [original.person_id]
+        (sighting,) = sightings(server, "yard")
+        assert [each["person_id"] for each in sighting["candidates"]] == [original.person_id]
 
 
 def test_a_move_never_overwrites_a_site(site, postgres):
