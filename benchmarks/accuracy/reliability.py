@@ -43,4 +43,4 @@ def plot(groups: Mapping[str, Sequence[Outcome]], file: Path) -> None:
     axes.set(xlabel="Confidence", ylabel="The first candidate was the walker", aspect="equal")
     axes.grid(alpha=0.3)
     figure.legend(loc="outside right center", frameon=False)
-    figure.savefig(file, dpi=110)
+    figure.savefig(file, dpi=110, bbox_inches="tight")

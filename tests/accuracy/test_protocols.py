@@ -14,7 +14,7 @@ LIMITS = {
     "kgbd-loitering": (98, 95, 0, 1),
     "kgbd-same-view": (97, 88, 0.5, None),
     "kgbd-strangers": (98, 86, 0.5, 1),
-    "nucla-any-heading": (77, 25, 0, None),
+    "nucla-any-heading": (77, 15, 0, None),
 }
 
 

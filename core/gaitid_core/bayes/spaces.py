@@ -61,7 +61,7 @@ def family_of(sensor: int, contexts: NDArray[np.int64], lean: bool) -> NDArray[n
 def _lopsided(covariance: Doubles) -> Doubles:
     """The part of a covariance that a mirror turns over."""
     half = (covariance - mirror(covariance)).T / 2
-    return (half - mirror(half)) / 2
+    return np.asarray((half - mirror(half)) / 2)
 
 
 class Spaces:
