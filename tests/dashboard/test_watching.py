@@ -12,7 +12,7 @@ from tests.support.doorway import enroll, live_doorway, record
 from tests.support.enrolling import walk_of
 from tests.support.server import wait_until
 
-ADA, BYSTANDER, COLLEAGUE, STRANGER = 1, 5, 4, 7  # the stranger is a head taller than the others
+ADA, BYSTANDER, COLLEAGUE, STRANGER = 2, 5, 4, 7  # the stranger is a head taller than the others
 
 
 @contextmanager

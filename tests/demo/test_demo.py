@@ -50,6 +50,7 @@ def assert_stops_cleanly(process, how, folder):
     assert list(folder.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_the_demo_opens_onto_a_furnished_site_and_names_people_live(tmp_path):
     with demo(tmp_path) as process:
         read_until(process, "Enrolled Amara Okafor")

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 from gaitid.evaluation.intervals import Bootstrap
 from gaitid.evaluation.open_set import _curve, _decisions, _fnir_at, _Search
 
+pytestmark = pytest.mark.slow
+
 PEOPLE = list("abcdefghij")
 
 

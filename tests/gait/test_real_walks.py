@@ -10,6 +10,8 @@ from scipy.spatial.transform import Rotation
 from gaitid_sensors.files import read_manifest, read_recording
 from tests.gait.scenes import measured, with_metres
 
+pytestmark = pytest.mark.slow
+
 
 def test_95_percent_of_gist_s_normal_walks_yield_a_cycle(real_data):
     entries = read_manifest(real_data / "manifest.csv")

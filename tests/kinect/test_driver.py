@@ -14,6 +14,8 @@ from gaitid_sensors.kinect import KinectUnusable, diagnose, kinect_frames
 from gaitid_sensors.simulator import Mount, Walker, walk
 from tests.support.wine import run_on_windows, script_of
 
+pytestmark = pytest.mark.slow
+
 FIRST_ID = 72057594037932358  # beyond what a double holds exactly
 
 

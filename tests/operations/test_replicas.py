@@ -32,6 +32,8 @@ from tests.support.streaming import (
     walking,
 )
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def campus(postgres, nats, tmp_path_factory):
@@ -154,7 +156,6 @@ def test_killing_b_in_midstream_loses_nothing_and_repeats_no_sighting_or_alert(c
     assert alerted("gate") == sorted(each["id"] for each in sightings(a, "gate"))
 
 
-@pytest.mark.slow
 def test_without_nats_replicas_catch_up_from_the_database_and_live_views_return_with_it(campus, nats):
     a, b = campus.a, campus.b
     nats.stop()
@@ -172,7 +173,6 @@ def test_without_nats_replicas_catch_up_from_the_database_and_live_views_return_
     a.api.patch(f"/people/{person_id}", json={"left": True}).raise_for_status()
 
 
-@pytest.mark.slow
 def test_a_replica_that_wakes_after_its_sensor_has_failed_over_stores_nothing_twice(campus):
     a, b, scene = campus.a, campus.b, crowd(6)
     with streaming("dock", scene, b, a) as done:
@@ -187,7 +187,6 @@ def test_a_replica_that_wakes_after_its_sensor_has_failed_over_stores_nothing_tw
     assert [each["track_id"] for each in sightings(a, "dock")] == list("012345")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("restarted", ["nats", "postgres"])
 def test_restarting_a_server_under_load_loses_nothing_acknowledged(campus, request, restarted):
     a, b, scene, program = campus.a, campus.b, crowd(20), request.getfixturevalue(restarted)
@@ -225,7 +224,6 @@ def test_restarting_a_server_under_load_loses_nothing_acknowledged(campus, reque
     assert verify(a.site).number > len(added)
 
 
-@pytest.mark.slow
 def test_a_replica_that_falls_silent_while_writing_does_not_stop_the_others(campus):
     with suppress(DBAPIError), campus.b.site.db.write():
         person_id = add_person(campus.a.api)
