@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from gaitid_core.bayes.templates import templates_of
 from gaitid_core.contexts import Context
 from gaitid_core.deciding import weigh
 from gaitid_core.gallery import Gallery
@@ -27,8 +26,7 @@ def _changes_walker(gallery: Gallery, walk: Walk) -> bool:
     if walk.seconds < 2 * _END_SECONDS:
         return False
     count = min(len(walk) // 2, _END_WINDOWS)
-    templates = templates_of([walk[:count]], gallery.centring)
-    return (gallery.model.likeness(walk[-count:], templates, gallery.centring) or 0.0) < UNLIKE
+    return gallery.model.likeness_to_walks(walk[-count:], [walk[:count]], gallery.centring) < UNLIKE
 
 
 def advise(

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from gaitid_core.bayes.templates import probe_of, templates_of
+from gaitid_core.bayes.templates import probe_of
 from gaitid_core.contexts import Context, angle_between, nearest_context
 from gaitid_core.gait.marks import CYCLE, END, END_TIME, GLIMPSE, HEADING, KIND
 from gaitid_core.gait.segmenter import ROOM, advance, workspace
@@ -141,8 +141,7 @@ class Follower:
 
 
 def _unlike_earlier(recent: Walk, earlier: Walk, gallery: Gallery) -> bool:
-    templates = templates_of([earlier], gallery.centring)
-    likeness = gallery.model.likeness(recent, templates, gallery.centring) or 0.0
+    likeness = gallery.model.likeness_to_walks(recent, [earlier], gallery.centring)
     return likeness <= OTHER_BODY_IN_NEW_VIEW or (
         likeness <= OTHER_BODY and all(_headed_so_before(recent, earlier, SAME_VIEW_DEGREES))
     )

@@ -3,7 +3,7 @@
 import hashlib
 import zlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from pathlib import Path
@@ -81,6 +81,10 @@ class Model:
         pairs = block.pairs(probe, block.everyone)
         return float(fuse(pairs, 1, self.calibration)[0][0]) if (pairs[:, HOW] <= NEAR).any() else None
 
+    def likeness_to_walks(self, walk: Walk, others: Sequence[Walk], middle: Centring) -> float:
+        """The same for the walker of other walks. Unlike views are no evidence either way."""
+        return self.likeness(walk, templates_of(others, middle), middle) or 0.0
+
 
 @cache
 def _model_version() -> str:
@@ -103,7 +107,7 @@ def paper_samples(enrollments: Sequence[Enrollment]) -> list[PaperSample]:
 def fit_model(enrollments: Sequence[Enrollment], prior: Model | None = None) -> Model:
     """Blend a site's enrollments into the prior, leaving out those unlike their person's other walks."""
     prior = prior or Model.shipped()
-    people = _sample(by_person(enrollments))
+    people = fitting_sample(enrollments)
     middle = prior.centred_on([one for walks in people.values() for one in walks])
     outliers = frozenset(key for walks in people.values() for key in _outliers(walks, prior, middle))
     kept = [one for walks in people.values() for one in walks if one.id not in outliers]
@@ -113,13 +117,14 @@ def fit_model(enrollments: Sequence[Enrollment], prior: Model | None = None) -> 
     return Model(statistics, prior.calibration, fit_paper(paper_samples(kept), prior.paper), outliers)
 
 
-def _sample(people: Mapping[str, list[Enrollment]]) -> dict[str, list[Enrollment]]:
+def fitting_sample(enrollments: Sequence[Enrollment]) -> dict[str, list[Enrollment]]:
     """Enough for the statistics, so that a fit costs the same however large the gallery."""
 
     def thinned(one: Enrollment) -> Enrollment:
         rows = np.linspace(0, len(one.walk) - 1, min(len(one.walk), MAX_FITTED_WINDOWS)).astype(int)
         return replace(one, walk=one.walk[rows])
 
+    people = by_person(enrollments)
     chosen = sorted(people, key=lambda person: zlib.crc32(person.encode()))[:MAX_FITTED_PEOPLE]
     return {person: [thinned(one) for one in people[person][:MAX_FITTED_WALKS]] for person in sorted(chosen)}
 
@@ -130,10 +135,7 @@ def _outliers(walks: list[Enrollment], prior: Model, middle: Centring) -> list[s
     dropped: list[str] = []
     while len(walks) > 1:
         scores = [
-            prior.likeness(
-                one.walk, templates_of([other.walk for other in walks if other is not one], middle), middle
-            )
-            or 0.0
+            prior.likeness_to_walks(one.walk, [other.walk for other in walks if other is not one], middle)
             for one in walks
         ]
         if min(scores) > UNLIKE:

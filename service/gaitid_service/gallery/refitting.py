@@ -7,7 +7,7 @@ from importlib.metadata import version as installed_version
 
 from sqlalchemy import delete
 
-from gaitid_core.model import _sample, by_person, fit_model
+from gaitid_core.model import fit_model, fitting_sample
 from gaitid_core.walks import FEATURE_VERSION
 from gaitid_service.access.principals import SYSTEM, Actor
 from gaitid_service.audit.chain import audit
@@ -103,7 +103,7 @@ def _try_to_fit(site: SiteContext, actor: Actor) -> bool:
             return True
         walks = all_walks(enrolled)
         # The fit would take the same sample, and a child process need not be sent the rest.
-        model = site.part(Background).call(fit_model, all_walks(_sample(by_person(walks))))
+        model = site.part(Background).call(fit_model, all_walks(fitting_sample(walks)))
         fitted = StoredModel(
             fitted_to=_digest(enrolled),
             people=len(enrolled),
