@@ -5,8 +5,8 @@ import numpy as np
 
 from gaitid_core.bayes.blocks import Block
 from gaitid_core.bayes.kernels.scoring import Placed, best, compare, fuse
+from gaitid_core.bayes.kernels.searching import shortlisted
 from gaitid_core.bayes.kernels.shapes import CONTEXT, FAMILY, LEVEL_OF_COUNT, RELATION, SPACES
-from gaitid_core.bayes.shortlist import kept
 from gaitid_core.bayes.templates import Probe
 from gaitid_core.results import MAX_CANDIDATES
 
@@ -21,7 +21,7 @@ class Faiss:
         relations = RELATION[context, coded.facts[:, CONTEXT]]
         spaces = coded.facts[:, FAMILY] * SPACES + relations
         owners = np.repeat(block.everyone, np.diff(coded.starts))
-        self._count, self._parts = kept(MAX_CANDIDATES, len(block.everyone)), []
+        self._count, self._parts = shortlisted(MAX_CANDIDATES, len(block.everyone)), []
         for space in np.unique(spaces):
             rows, scale = np.flatnonzero(spaces == space), np.sqrt(coded.weights[space, *USUAL_LEVELS])
             index = index_of(kind, coded.codes[rows, relations[rows]] * scale)

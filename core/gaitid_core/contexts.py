@@ -4,6 +4,7 @@ Headings are in degrees: 0 is toward +x (the sensor's left), 90 toward the senso
 """
 
 from enum import IntEnum
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -61,5 +62,13 @@ def angle_between(first: ArrayLike, second: ArrayLike) -> NDArray[np.float64]:
 
 def nearest_context(headings: ArrayLike, count: int = len(Context)) -> NDArray[np.int64]:
     """The context detector: for each heading, the nearest of the first `count` contexts."""
-    gaps = angle_between(np.asarray(headings)[..., None], CONTEXT_HEADINGS[:count])
-    return np.asarray(gaps.argmin(axis=-1), dtype=np.int64)
+    borders, contexts = _sectors(count)
+    return np.asarray(contexts[borders.searchsorted(np.asarray(headings))])
+
+
+@cache
+def _sectors(count: int) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
+    """The headings at which the nearest context changes, over three turns, and the contexts between them."""
+    ring = np.add.outer([-360.0, 0.0, 360.0], CONTEXT_HEADINGS[:count]).ravel()
+    order = np.argsort(ring)
+    return (ring[order[:-1]] + ring[order[1:]]) / 2, order % count

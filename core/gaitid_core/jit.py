@@ -39,10 +39,19 @@ def _cache_folder(package: Path) -> str:
 
 def kernel(function: Function) -> Function:
     """Compile on first use, cached on disk, without the GIL. Kernels call only their own package's."""
+    return _cached(function, nogil=True)
+
+
+def brief_kernel(function: Function) -> Function:
+    """One that keeps the GIL, since it ends sooner than a busy thread would hand that back."""
+    return _cached(function, nogil=False)
+
+
+def _cached(function: Function, nogil: bool) -> Function:
     previous = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = _cache_folder(Path(function.__code__.co_filename).parent)
     try:
-        compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+        compiled = numba.njit(cache=True, nogil=nogil, **_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = previous
     return cast(Function, compiled)

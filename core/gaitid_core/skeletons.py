@@ -48,6 +48,14 @@ class Skeletons:
             raise InvalidSkeletons(f"every time must be a number of seconds below {MAX_SECONDS:g}")
 
     @classmethod
+    def unchecked(cls, rows: NDArray[np.void], track_ids: tuple[str, ...], sensor_model: SensorModel) -> Self:
+        """For rows that are known to be sound. On a few, the checks would cost more than scoring them."""
+        skeletons = object.__new__(cls)
+        for name, value in (("rows", rows), ("track_ids", track_ids), ("sensor_model", sensor_model)):
+            object.__setattr__(skeletons, name, value)
+        return skeletons
+
+    @classmethod
     def from_metres(
         cls,
         times: ArrayLike,
@@ -127,11 +135,11 @@ class Skeletons:
     def by_track(self) -> dict[str, Self]:
         """Each track that has rows, with its rows in their order."""
         order = np.argsort(self.rows["track"], kind="stable")
-        rows = self.rows[order]
+        rows = self.rows.view(f"V{ROW.itemsize}")[order].view(ROW)  # NumPy would copy field by field
         slots, starts = np.unique(rows["track"], return_index=True)
         rows["track"] = 0
         return {
-            self.track_ids[slot]: type(self)(part, (self.track_ids[slot],), self.sensor_model)
+            self.track_ids[slot]: self.unchecked(part, (self.track_ids[slot],), self.sensor_model)
             for slot, part in zip(slots, np.split(rows, starts[1:]), strict=False)
         }
 

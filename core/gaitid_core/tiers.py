@@ -7,8 +7,9 @@ from typing import NamedTuple
 from gaitid_core.bayes.blocks import Block
 from gaitid_core.bayes.centring import Centring
 from gaitid_core.bayes.kernels.scanning import Table
-from gaitid_core.bayes.kernels.scoring import best, compare, fuse
-from gaitid_core.bayes.shortlist import shortlist, tabulate
+from gaitid_core.bayes.kernels.scoring import best
+from gaitid_core.bayes.kernels.searching import search
+from gaitid_core.bayes.shortlist import NO_TABLE, tabulate
 from gaitid_core.bayes.templates import Probe, Templates
 from gaitid_core.contexts import Context
 from gaitid_core.model import Model
@@ -30,13 +31,13 @@ class Tier:
         self.members, self._model, self._centring, self._ids = members, model, centring, list(members)
         self.whole = self._block(lean=False)
 
-    def _block(self, lean: bool) -> tuple[Block, Table | None]:
+    def _block(self, lean: bool) -> tuple[Block, Table]:
         people = [member.templates for member in self.members.values()]
         block = Block(people, self._model.spaces, self._centring, lean)
-        return block, tabulate(block.coded) if len(people) > MAX_EXHAUSTIVE else None
+        return block, tabulate(block.coded) if len(people) > MAX_EXHAUSTIVE else NO_TABLE
 
     @cached_property
-    def _lean(self) -> tuple[Block, Table | None]:
+    def _lean(self) -> tuple[Block, Table]:
         return self._block(lean=True)
 
     @cached_property
@@ -52,12 +53,8 @@ class Tier:
 
     def rank(self, probe: Probe, limit: int) -> list[Candidate]:
         block, table = self._lean if probe.lean else self.whole
-        placed, calibration = block.place(probe), self._model.calibration
-        people = shortlist(placed, block.coded, table, calibration, limit) if table else block.everyone
-        scores, bars = fuse(compare(placed, block.coded, people), len(people), calibration)
-        top = best(scores, limit)
-        ids = map(self._ids.__getitem__, people[top].tolist())
-        return list(map(Candidate, ids, scores[top].tolist(), bars[top].tolist()))
+        found = search(probe.summaries, probe.facts, block.coded, table, self._model.calibration, limit)
+        return [Candidate(self._ids[int(person)], score, bar) for person, score, bar in found.tolist()]
 
     def rank_as_paper(self, walk: Walk, method: Method, limit: int) -> list[Candidate]:
         cycles = walk.cycles

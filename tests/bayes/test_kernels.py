@@ -64,7 +64,7 @@ def test_project_even_where_every_product_is_at_its_largest(people, block):
     summary, place = people[0].summaries[0], np.empty(CODE, np.float32)
     saturated = axes._replace(gait=np.full_like(axes.gait, 127), body=np.full_like(axes.body, -127))
     for point, table in ((summary, axes), (1e4 * summary, axes), (np.full_like(summary, 1e4), saturated)):
-        placing.project(point, table, space, place)
+        placing.project(point, table, space, True, place)
         assert_allclose(place, twins.project(point, table, space), rtol=1e-5, atol=1e-4)
 
 

@@ -20,32 +20,33 @@ class Block:
     """Against a `lean` probe, all templates count as lean."""
 
     def __init__(self, people: Sequence[Templates], spaces: Spaces, centring: Centring, lean: bool) -> None:
-        self._spaces, self._centring, self.everyone = spaces, centring, np.arange(len(people))
+        self.everyone = np.arange(len(people))
         starts = np.array([0, *accumulate(len(person.facts) for person in people)])
         facts = np.concatenate([NO_TEMPLATES.facts, *(person.facts for person in people)])
         if lean:
             facts[:, FAMILY] = facts[:, FAMILY] % LEAN_FAMILY + LEAN_FAMILY
-        self._kinds = facts[np.unique(facts[:, FAMILY] * CONTEXTS + facts[:, CONTEXT], return_index=True)[1]]
-        for family in self._kinds[:, FAMILY].tolist():
+        kinds = facts[np.unique(facts[:, FAMILY] * CONTEXTS + facts[:, CONTEXT], return_index=True)[1]]
+        for family in kinds[:, FAMILY].tolist():
             spaces.prepare(family)
         codes = np.empty((len(facts), SPACES, CODE), np.int8)
         for first in range(0, len(people), _PEOPLE_AT_ONCE):
             chunk = np.concatenate([person.summaries for person in people[first : first + _PEOPLE_AT_ONCE]])
             rows = slice(starts[first], starts[first] + len(chunk))
             codes[rows] = encode(chunk, facts[rows], spaces.axes, spaces.gains)
-        self.coded = Coded(starts, facts, codes, centring.doubts, spaces.weights, spaces.offsets)
-
-    def place(self, probe: Probe) -> Placed:
-        centring, spaces = self._centring, self._spaces
-        return situate(
-            probe.summaries,
-            probe.facts,
-            self._kinds,
+        self.coded = Coded(
+            starts,
+            facts,
+            codes,
+            kinds,
             centring.shifts,
             centring.doubts,
             spaces.axes,
             spaces.weights,
+            spaces.offsets,
         )
+
+    def place(self, probe: Probe) -> Placed:
+        return situate(probe.summaries, probe.facts, self.coded)
 
     def pairs(self, probe: Probe, people: NDArray[np.int64]) -> NDArray[np.float64]:
         return compare(self.place(probe), self.coded, people)

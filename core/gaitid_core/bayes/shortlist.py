@@ -1,15 +1,28 @@
-"""Who is worth scoring exactly, when there are too many to score all."""
-
-import math
+"""Templates laid out for the scan, which finds who is worth scoring exactly when there are too many."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from gaitid_core.bayes.kernels.scanning import Table, scan
-from gaitid_core.bayes.kernels.scoring import Coded, Placed, best
-from gaitid_core.bayes.kernels.shapes import CONTEXT, FAMILY, GLIMPSES, LEVEL_OF_COUNT, SIZE, SPACES, STRIDES
+from gaitid_core.bayes.kernels.scanning import Table
+from gaitid_core.bayes.kernels.scoring import Coded
+from gaitid_core.bayes.kernels.shapes import (
+    CODE,
+    CONTEXT,
+    FAMILY,
+    GLIMPSES,
+    LEVEL_OF_COUNT,
+    SIZE,
+    SPACES,
+    STRIDES,
+)
 
-SPARE = 10  # people kept besides those wanted, and more where there are more rivals
+NO_TABLE = Table(
+    np.zeros(0, np.int64),
+    np.zeros(0, np.int64),
+    np.zeros((SPACES, 0, CODE), np.int8),
+    np.zeros(0, np.float32),
+    np.zeros(0, np.float32),
+    np.zeros(0, np.uint32),
+)
 
 
 def tabulate(coded: Coded) -> Table:
@@ -27,15 +40,3 @@ def tabulate(coded: Coded) -> Table:
         facts[order, SIZE].astype(np.float32),
         people[order],
     )
-
-
-def kept(wanted: int, people: int) -> int:
-    return wanted + SPARE + math.isqrt(people) // 16
-
-
-def shortlist(
-    probe: Placed, coded: Coded, table: Table, calibration: NDArray[np.float64], wanted: int
-) -> NDArray[np.int64]:
-    """Includes the `wanted` best, all but always."""
-    scores = scan(probe, coded, table, calibration)
-    return best(scores, kept(wanted, len(scores)))

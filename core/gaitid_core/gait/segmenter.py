@@ -17,7 +17,7 @@ from gaitid_core.gait.state import is_stray, open_pass, store
 from gaitid_core.gait.steps import SMOOTHING_SECONDS, frame_at, next_peak, peak_time, smooth
 from gaitid_core.gait.vectors import Doubles, Floats, Vector, at, norm, sub
 from gaitid_core.gait.windows import cycle_window, glimpse_window
-from gaitid_core.jit import inline, kernel, stage
+from gaitid_core.jit import brief_kernel, inline, stage
 
 HOP_SECONDS = 0.5
 LOST_SECONDS = 1.5  # unseen for longer, a pass is over
@@ -32,7 +32,7 @@ ROOM = MAX_WINDOWS + 2
 NONE_FOUND, UNTRUSTED = cast(int, np.int64(0)), cast(bool, np.False_)
 
 
-@kernel
+@brief_kernel
 def advance(
     states: NDArray[np.void],
     rows: NDArray[np.void],

@@ -50,8 +50,8 @@ def _dot(table: Bytes, row: int, numbers: Shorts, first: int, size: int) -> np.i
 
 
 @kernel
-def project(summary: Floats, axes: Axes, space: int, out: Floats) -> None:
-    """A summary's place on one space's axes, in steps of a code."""
+def project(summary: Floats, axes: Axes, space: int, with_gait: bool, out: Floats) -> None:
+    """A summary's place on one space's axes, in steps of a code. Without gait, those axes are zero."""
     ticks = np.zeros(GAIT_WIDTH + BODY_WIDTH, np.int16)
     for start, end, padding in ((0, GAIT_FEATURES, 0), (GAIT_FEATURES, SUMMARY, GAIT_WIDTH - GAIT_FEATURES)):
         values, sizes, target = summary[start:end], axes.ticks[start:end], ticks[start + padding :]
@@ -60,7 +60,7 @@ def project(summary: Floats, axes: Axes, space: int, out: Floats) -> None:
             target[feature] = min(max(scaled, np.float32(-MAX_TICKS)), np.float32(MAX_TICKS))
     gait, body, steps = axes.gait[space], axes.body[space], axes.steps[space]
     for axis in range(GAIT_AXES):
-        out[axis] = steps[axis] * np.float32(_dot(gait, axis, ticks, 0, GAIT_WIDTH))
+        out[axis] = steps[axis] * np.float32(_dot(gait, axis, ticks, 0, GAIT_WIDTH) if with_gait else 0)
     for axis in range(CODE - GAIT_AXES):
         total = _dot(body, axis, ticks, GAIT_WIDTH, BODY_WIDTH)
         out[GAIT_AXES + axis] = steps[GAIT_AXES + axis] * np.float32(total)
@@ -75,7 +75,7 @@ def encode(summaries: Floats, facts: NDArray[np.int64], axes: Axes, gains: Float
         strides, glimpses = level(facts[template, STRIDES]), level(facts[template, GLIMPSES])
         for relation in range(SPACES):
             space = facts[template, FAMILY] * SPACES + relation
-            project(summaries[template], axes, space, place)
+            project(summaries[template], axes, space, facts[template, STRIDES] > 0, place)
             for axis in range(CODE):
                 expected = place[axis] * gains[space, strides if axis < GAIT_AXES else glimpses, axis]
                 codes[template, relation, axis] = np.rint(min(max(expected, -127.0), 127.0))

@@ -93,9 +93,8 @@ def scan(probe: Placed, coded: Coded, table: Table, calibration: Doubles) -> Flo
                 end = min(start + AT_ONCE, table.starts[group + 1])
                 some, glimpses, sizes = codes[start:end], table.glimpses[start:end], table.sizes[start:end]
                 for slot in range(end - start):
-                    work[GAIT, slot] = one + units[GAIT] * np.float32(
-                        _gait_square(some, slot, scales, target)
-                    )
+                    gait = np.float32(_gait_square(some, slot, scales, target) if has_gait else 0)
+                    work[GAIT, slot] = one + units[GAIT] * gait
                     work[BODY, slot] = one + units[BODY] * np.float32(
                         _body_square(some, slot, scales, target)
                     )

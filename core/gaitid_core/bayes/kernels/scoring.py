@@ -61,7 +61,10 @@ class Coded(NamedTuple):
     starts: Integers  # of each person's
     facts: Integers
     codes: Bytes  # (template, relation, axis)
+    kinds: Integers  # the facts of one template for each sensor model, context and family
+    shifts: Floats
     doubts: Doubles
+    axes: Axes
     weights: Floats
     offsets: Doubles
 
@@ -115,16 +118,8 @@ def _surprise(places: Floats, code: Bytes, weights: Floats, expert: int) -> floa
 
 
 @kernel
-def situate(
-    summaries: Floats,
-    seen: Integers,
-    kinds: Integers,
-    shifts: Floats,
-    doubts: Doubles,
-    axes: Axes,
-    weights: Floats,
-) -> Placed:
-    """`kinds` are the facts of one template for each sensor model, context and family."""
+def situate(summaries: Floats, seen: Integers, coded: Coded) -> Placed:
+    kinds, shifts, doubts, weights = coded.kinds, coded.shifts, coded.doubts, coded.weights
     places = np.empty((len(seen), len(weights), CODE), np.float32)
     nulls, point = np.full((len(seen), len(weights), EXPERTS), np.inf), np.empty(SUMMARY, np.float32)
     for row in range(len(seen)):
@@ -138,7 +133,7 @@ def situate(
                     point[feature] = (
                         summaries[row, feature] + np.float32(centre) * shifts[sensor, context, feature]
                     )
-                project(point, axes, space, places[row, space])
+                project(point, coded.axes, space, seen[row, STRIDES] > 0, places[row, space])
                 for expert in range(EXPERTS):
                     anyone = weights[space, levels(seen, row, kinds, kind, expert)[0], -1]
                     surprise = _surprise(places[row, space], _ANYONE, anyone, expert)

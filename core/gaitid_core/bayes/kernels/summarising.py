@@ -27,7 +27,7 @@ from gaitid_core.gait.layout import (
     MIRROR_SIGN,
 )
 from gaitid_core.gait.marks import GLIMPSE, HEADING, KIND
-from gaitid_core.jit import inline, kernel
+from gaitid_core.jit import brief_kernel, inline
 
 Floats = NDArray[np.float32]
 ABSENT_BONE = 0.01  # metres
@@ -41,7 +41,7 @@ def _lies_in(heading: float, context: int, overlap: float) -> bool:
     return bool(min(turn, 360.0 - turn) <= 180.0 / CONTEXTS + overlap)
 
 
-@kernel
+@brief_kernel
 def summarise(
     marks: NDArray[np.float64],
     features: Floats,
