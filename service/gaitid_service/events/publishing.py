@@ -10,12 +10,12 @@ from sqlalchemy.orm import Session
 
 from gaitid_service.context import SiteContext
 from gaitid_service.storage import counters
-from gaitid_service.storage.bulk import execute_many
+from gaitid_service.storage.bulk import insert_many
 from gaitid_service.storage.database import after_commit
 
 COUNTER = "events"
 STORED = "events.stored"
-_INSERT = "INSERT INTO events (id, time, type, person_id, sighting_id, payload) VALUES (?, ?, ?, ?, ?, ?)"
+_INSERT = "INSERT INTO events (id, time, type, person_id, sighting_id, payload) VALUES {}"
 
 
 def emit(site: SiteContext, session: Session, *events: Mapping[str, Any]) -> None:
@@ -35,5 +35,5 @@ def emit(site: SiteContext, session: Session, *events: Mapping[str, Any]) -> Non
         )
         for number, event in enumerate(events, first)
     ]
-    execute_many(session.connection(), _INSERT, rows)
+    insert_many(session.connection(), _INSERT, rows)
     after_commit(session, partial(site.bus.publish, STORED))

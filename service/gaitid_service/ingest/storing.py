@@ -10,7 +10,7 @@ from gaitid_service.ingest.recorder import Rows, SessionRow
 from gaitid_service.ingest.stream import Writes
 from gaitid_service.sessions.recordings import seal_rows
 from gaitid_service.sightings.recording import erased_among, record
-from gaitid_service.storage.bulk import execute_many, select_in
+from gaitid_service.storage.bulk import execute_many, insert_many, select_in
 
 UNATTENDED_SECONDS = 10.0
 
@@ -31,12 +31,10 @@ _UPDATE_EPOCH = """
 """
 _epoch_values = attrgetter("next_sequence", "last_time", "session_id", "open_since", "ended")
 _UPSERT_SESSION = f"""
-    INSERT INTO sessions ({", ".join(SessionRow._fields)}, "end") VALUES ({"?, " * len(SessionRow._fields)}?)
+    INSERT INTO sessions ({", ".join(SessionRow._fields)}, "end") VALUES {{}}
     ON CONFLICT (id) DO UPDATE SET "end" = excluded."end"
 """
-_INSERT_CHUNK = (
-    'INSERT INTO chunks (session_id, track_id, start, "end", size, data) VALUES (?, ?, ?, ?, ?, ?)'
-)
+_INSERT_CHUNK = 'INSERT INTO chunks (session_id, track_id, start, "end", size, data) VALUES {}'
 
 
 def store(site: SiteContext, all_writes: Sequence[Writes]) -> set[str]:
@@ -61,8 +59,8 @@ def store(site: SiteContext, all_writes: Sequence[Writes]) -> set[str]:
         chunks = [row for owner, key, row in sealed if owner in owners and key not in erased]
         execute_many(connection, _UPDATE_SENSOR, [(*_sensor_values(w.reading), w.sensor_id) for w in allowed])
         execute_many(connection, _UPDATE_EPOCH, [_epoch_row(writes, now) for writes in allowed])
-        execute_many(connection, _UPSERT_SESSION, [(*part.session, part.end) for part in parts])
-        execute_many(connection, _INSERT_CHUNK, chunks)
+        insert_many(connection, _UPSERT_SESSION, [(*part.session, part.end) for part in parts])
+        insert_many(connection, _INSERT_CHUNK, chunks)
         record(site, session, updates, {sensor_id: name for _, sensor_id, name in found}, erased)
     return owners
 

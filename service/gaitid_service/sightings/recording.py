@@ -6,7 +6,7 @@ from operator import itemgetter
 from typing import Any
 
 import orjson
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 from sqlalchemy.orm import Session
 
 from gaitid_core.contexts import Context
@@ -15,13 +15,13 @@ from gaitid_service.alerts.hooks import on_sightings
 from gaitid_service.context import SiteContext
 from gaitid_service.events.publishing import emit
 from gaitid_service.sightings.tables import Sighting, SightingCandidate
-from gaitid_service.storage.bulk import execute_many, select_in
+from gaitid_service.storage.bulk import delete_in, insert_many, select_in
 
 _SAID = ("final", "decision", "person_id", "confidence", "threshold", "model_version", "gallery_revision")
 _UPSERT_SIGHTING = """
     INSERT INTO sightings (id, session_id, sensor_id, track_id, start, "end", moved, delayed, identity_id,
         final, decision, person_id, confidence, threshold, model_version, gallery_revision, cycles, erased)
-    VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, false)
+    VALUES {}
     ON CONFLICT (id) DO UPDATE SET "end" = excluded."end", moved = excluded.moved, delayed = excluded.delayed,
         final = excluded.final, decision = excluded.decision, person_id = excluded.person_id,
         confidence = excluded.confidence, threshold = excluded.threshold, cycles = excluded.cycles,
@@ -41,11 +41,9 @@ _sighting_values = itemgetter(
     "person_id",
     *_SAID,
 )
-_INSERT_DECISION = (
-    f"INSERT INTO decisions (sighting_id, time, {', '.join(_SAID)}) VALUES (?, ?{', ?' * len(_SAID)})"
-)
+_INSERT_DECISION = f"INSERT INTO decisions (sighting_id, time, {', '.join(_SAID)}) VALUES {{}}"
 _decision_values = itemgetter("sighting_id", "end", *_SAID)
-_INSERT_CANDIDATE = "INSERT INTO candidates (sighting_id, rank, person_id, score) VALUES (?, ?, ?, ?)"
+_INSERT_CANDIDATE = "INSERT INTO candidates (sighting_id, rank, person_id, score) VALUES {}"
 _OPEN_CANDIDATES = 3  # stored while a pass lasts; its events and its final state have them all
 _LABELS = {context: context.label for context in Context}
 
@@ -78,7 +76,7 @@ def record(
     connection = session.connection()
     # The gallery that scored a pass may be a moment older than an erasure.
     named = {candidate.person_id for update in updates for candidate in update.track.candidates}
-    gone = named - {key for (key,) in select_in(connection, "SELECT id FROM people WHERE id IN ({})", named)}
+    gone = _not_enrolled(connection, named)
     events = [
         _event(
             update, _without(update.track, gone, update.sighting_id in erased), sensor_names[update.sensor_id]
@@ -86,16 +84,18 @@ def record(
         for update in updates
     ]
     latest = {event["sighting_id"]: event for event in events}
-    sightings = [(*_sighting_values(each), orjson.dumps(each["cycles"]).decode()) for each in latest.values()]
+    sightings = [
+        (*_sighting_values(each), orjson.dumps(each["cycles"]).decode(), False) for each in latest.values()
+    ]
     candidates = [
         (key, rank, candidate["person_id"], candidate["score"])
         for key, event in latest.items()
         for rank, candidate in enumerate(event["candidates"][: None if event["final"] else _OPEN_CANDIDATES])
     ]
-    execute_many(connection, _UPSERT_SIGHTING, sightings)
-    execute_many(connection, _INSERT_DECISION, list(map(_decision_values, events)))
-    execute_many(connection, "DELETE FROM candidates WHERE sighting_id = ?", [(key,) for key in latest])
-    execute_many(connection, _INSERT_CANDIDATE, candidates)
+    insert_many(connection, _UPSERT_SIGHTING, sightings)
+    insert_many(connection, _INSERT_DECISION, list(map(_decision_values, events)))
+    delete_in(connection, "DELETE FROM candidates WHERE sighting_id IN ({})", latest)
+    insert_many(connection, _INSERT_CANDIDATE, candidates)
     emit(site, session, *events)
     on_sightings(site, session, events)
 
@@ -124,6 +124,16 @@ def stored_track(session: Session, sighting: Sighting) -> Track:
         model_version=sighting.model_version,
         gallery_revision=sighting.gallery_revision,
     )
+
+
+def _not_enrolled(connection: Connection, person_ids: set[str]) -> set[str]:
+    """Counted first, since all are there as a rule, and fetching a row for each takes far longer."""
+    query = "SELECT {} FROM people WHERE id IN ({{}})"
+    if sum(count for (count,) in select_in(connection, query.format("count(*)"), person_ids)) == len(
+        person_ids
+    ):
+        return set()
+    return person_ids - {key for (key,) in select_in(connection, query.format("id"), person_ids)}
 
 
 def _without(track: Track, gone: Collection[str], erased: bool) -> Track:

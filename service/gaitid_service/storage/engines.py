@@ -65,7 +65,7 @@ def _sqlite(url: URL) -> Engine:
         pool_size=16,
         max_overflow=-1,
         pool_use_lifo=True,  # a connection loses its cached pages whenever another one writes
-        connect_args={"timeout": LOCK_SECONDS, "isolation_level": None},
+        connect_args={"timeout": LOCK_SECONDS, "isolation_level": None, "cached_statements": 512},
     )
 
     @event.listens_for(engine, "connect")
