@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 import orjson
 from websockets.asyncio.client import ClientConnection, connect
+from websockets.frames import Frame, Opcode
 
 from gaitid_core.joints import SensorModel
 from gaitid_core.skeletons import Skeletons
@@ -38,7 +39,9 @@ def traffic(seconds: int, people: int, seed: int) -> Skeletons:
 
 
 def messages_of(skeletons: Skeletons) -> list[bytes]:
-    return [wire.encode(sequence, [frame]) for sequence, frame in enumerate(frames_of(skeletons))]
+    """Ready for the socket, so that sending takes little of the processors that the server shares."""
+    messages = (wire.encode(sequence, [frame]) for sequence, frame in enumerate(frames_of(skeletons)))
+    return [Frame(Opcode.BINARY, message).serialize(mask=True) for message in messages]
 
 
 async def open_socket(url: str, path: str, token: str) -> ClientConnection:
@@ -91,6 +94,6 @@ async def send_in_real_time(senders: Sequence[Sender]) -> None:
             for sender in senders[phase::PHASES]:
                 frame = tick - sender.delay
                 if 0 <= frame < len(sender.messages):
-                    await sender.socket.send(sender.messages[frame])
+                    sender.socket.transport.write(sender.messages[frame])
                 if frame % (HEARTBEAT_SECONDS * FPS) == 0:
                     await sender.socket.send(heartbeat)

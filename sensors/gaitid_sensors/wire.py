@@ -1,5 +1,6 @@
 """The binary message in which frames travel to the service. docs/wire.md describes it."""
 
+import math
 import struct
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -64,6 +65,11 @@ def encode(sequence: int, frames: Sequence[Frame]) -> bytes:
     return message
 
 
+def last_time(message: bytes) -> float:
+    """Of a message that has not been checked. Infinite if it is too short to say."""
+    return _HEADER.unpack_from(message)[-1] if len(message) >= _HEADER.size else math.inf
+
+
 def decode(message: bytes) -> Batch:
     if not _HEADER.size <= len(message) <= MAX_MESSAGE_BYTES:
         raise MalformedMessage(
@@ -121,4 +127,4 @@ def skeletons_of(batches: Sequence[Batch], sensor_model: SensorModel) -> Skeleto
     rows = np.frombuffer(bytearray().join([batch.rows for batch in batches]), ROW)
     slots: dict[str, int] = {}
     rows["track"] = [slots.setdefault(name, len(slots)) for batch in batches for name in batch.track_ids]
-    return Skeletons(rows, tuple(slots), sensor_model)
+    return Skeletons.unchecked(rows, tuple(slots), sensor_model)

@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
@@ -13,13 +14,16 @@ log = structlog.get_logger()
 
 
 class Job:
-    """Calls `work` on a thread of its own: at the start, every `interval` seconds, and when woken."""
+    """Calls `work` on a thread of its own: at the start, every `interval` seconds, and when woken.
 
-    def __init__(self, name: str, work: Callable[[], object], interval: float) -> None:
+    The interval is a rest after each call or, if `steady`, the time from one call's start to the next.
+    """
+
+    def __init__(self, name: str, work: Callable[[], object], interval: float, steady: bool = False) -> None:
         self.name = name
         self.stopping = threading.Event()  # long work should look at this
         self._work = work
-        self._interval = interval
+        self._interval, self._steady = interval, steady
         self._woken = threading.Event()
 
     def wake(self, *_: object) -> None:
@@ -40,6 +44,7 @@ class Job:
     def _repeat(self) -> None:
         last_outage = None
         while not self.stopping.is_set():
+            began = time.monotonic()
             try:
                 self._work()
                 last_outage = None
@@ -48,5 +53,5 @@ class Job:
                     log.warning("a job is waiting for the database", job=self.name, cause=last_outage)
             except Exception:
                 log.exception("a job failed and will run again", job=self.name)
-            self._woken.wait(self._interval)
+            self._woken.wait(self._interval - (time.monotonic() - began if self._steady else 0))
             self._woken.clear()

@@ -165,12 +165,12 @@ def test_frames_too_close_together_are_refused_however_they_are_batched(server, 
 def test_a_full_disk_acknowledges_nothing_and_the_agent_recovers(server, name, undisturbed):
     if not server.site.db.is_sqlite:
         pytest.skip("fills the disk through a SQLite pragma")
-    worker = server.site.part(IngestWorker)
-    counters, before = worker.counters, worker.counters.failed_commits
+    counters = server.site.part(IngestWorker).counters
+    before = counters.failed_commits
 
     def limit_size(connection, *_):
-        # Only for the worker: if `begin` happened to need a new page, no commit would ever be tried.
-        full = threading.current_thread().name == worker.job.name and counters.failed_commits < before + 2
+        # Only for commits of frames: if `begin` happened to need a new page, no commit would ever be tried.
+        full = threading.current_thread().name.startswith("ingest") and counters.failed_commits < before + 2
         connection.execute(f"PRAGMA max_page_count = {1 if full else 2**30}")
 
     event.listen(server.site.db.engine, "checkout", limit_size)

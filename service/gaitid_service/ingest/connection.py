@@ -50,7 +50,7 @@ class Connection:
         finally:
             speaking.cancel()
             if self._stream:
-                self._stream.detached = True
+                self._stream.detach()
 
     async def _listen(self, sensor_id: str, speaking: asyncio.Task[None]) -> None:
         next_request = 0.0
@@ -90,8 +90,7 @@ class Connection:
             case Heartbeat():
                 self._site.part(Presence).heard(sensor_id, request.spooled)
             case End() if self._stream:
-                self._stream.waiting_since = time.monotonic()
-                self._stream.ending = True
+                self._stream.end()
             case End():
                 raise MalformedMessage("there is no epoch to end")
             case Begin() if self._stream and not self._stream.ended:

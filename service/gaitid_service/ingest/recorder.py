@@ -21,6 +21,7 @@ from gaitid_service.sightings.recording import SightingUpdate
 # A session ends once nobody has come by for a while, or at the first lull when it has grown long.
 _IDLE_SECONDS, _LULL_SECONDS, _LONG_SECONDS = 300.0, 2.0, 3600.0
 _MOST_UNFED_ROWS = 256
+FIRST_HOP = HOP_SECONDS - 1e-3
 
 
 class Rows(NamedTuple):
@@ -90,12 +91,14 @@ class Recorder:
             self._unfed_rows += len(batch.times)
         return rest
 
+    def due(self, now: float) -> float:
+        """The time before which no frame can change anything."""
+        # Any row not yet fed may begin a pass, of which the scene says nothing before its first hop.
+        return min(self.scene.due, (self._unfed[0].times[0] if self._unfed else now) + FIRST_HOP)
+
     def advance(self, gallery: Gallery, now: float) -> None:
-        """Most frames cannot change anything, and wait to be fed along with one that can."""
-        due = self.scene.due
-        if self._unfed:  # any of these may begin a pass, of which the scene says nothing before its first hop
-            due = min(due, self._unfed[0].times[0] + HOP_SECONDS - 1e-3)
-        if now >= due or self._unfed_rows > _MOST_UNFED_ROWS:
+        """Rows wait to be fed along with one that is due."""
+        if now >= self.due(now) or self._unfed_rows > _MOST_UNFED_ROWS:
             self._feed(gallery, now)
 
     def close(self, gallery: Gallery) -> None:

@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from gaitid_core.gallery import Gallery
 from gaitid_core.joints import SensorModel
 from gaitid_sensors.control import Ack, Refusal
-from gaitid_sensors.wire import Batch, MalformedMessage, decode
-from gaitid_service.ingest.recorder import Recorder, SessionWrites
+from gaitid_sensors.wire import Batch, MalformedMessage, decode, last_time
+from gaitid_service.ingest.recorder import FIRST_HOP, Recorder, SessionWrites
 from gaitid_service.sensors.readings import Meter, Reading
 from gaitid_service.sessions.tables import Epoch, RecordedSession
 from gaitid_service.sessions.timing import derived_id
@@ -34,6 +34,7 @@ class Writes:
     open_since: float | None
     ended: bool
     reading: Reading
+    arrived_at: float  # by the monotonic clock: the first frame that brought news
     sessions: list[SessionWrites] = field(default_factory=list)
 
 
@@ -43,17 +44,20 @@ class Stream:
     def __init__(self, epoch: Epoch, settings: Settings, reply: Callable[[Ack | Refusal], None]) -> None:
         self.inbox: deque[bytes] = deque()
         self.received_bytes = 0
-        self.waiting_since = 0.0  # when the inbox last stopped being empty
+        self.attend_at = 0.0  # when the worker is next to look; 0 for as soon as it can
+        self.waiting_since = time.monotonic()  # when a message last called for it
         self.ending = False  # the agent has said that the inbox holds the epoch's last frames
         self.detached = False  # the connection has gone
 
         self.reply = reply
+        self.due = -math.inf  # the frame time before which messages can wait, to be handled together
         self.epoch_id, self.owner, self.sensor_id = epoch.id, epoch.owner, epoch.sensor_id
         self.clock_offset, self.sensor_model = epoch.clock_offset, SensorModel(epoch.sensor_model)
-        self.next_sequence = self.stored_sequence = epoch.next_sequence
-        self.ended = False
-        self.handled_bytes = self.stored_bytes = self.acknowledged_bytes = 0
-        self.stored_at = self.acknowledged_at = self.arrived_at = self.served_at = time.monotonic()
+        self.next_sequence = epoch.next_sequence
+        self.ended = self.dropped = False
+        self.handled_bytes = self.handed_bytes = self.acknowledged_bytes = 0  # handed to a commit
+        self.unsent: Ack | None = None  # of frames that are stored
+        self.handed_at = self.acknowledged_at = self.arrived_at = self.served_at = time.monotonic()
         self.refusal: Refusal | None = None
         self.recorder: Recorder | None = None
         self.newest: Batch | None = None
@@ -68,16 +72,32 @@ class Stream:
         return bool(self._closed_sessions or (self.recorder and self.recorder.updates))
 
     @property
+    def is_leaving(self) -> bool:
+        return bool(self.refusal or self.ended or (self.detached and not (self.inbox or self.ending)))
+
+    @property
     def open_passes(self) -> int:
         recorder = self.recorder  # read once, since metrics ask from another thread
         return len(recorder.scene) if recorder else 0
 
     def put(self, message: bytes) -> None:
-        """For the connection's handler."""
-        if not self.inbox:
-            self.waiting_since = time.monotonic()
+        """For the connection's handler, as are the next two."""
         self.received_bytes += len(message)
         self.inbox.append(message)
+        if self.attend_at and not last_time(message) < self.due:
+            self._call_worker()
+
+    def end(self) -> None:
+        self.ending = True
+        self._call_worker()
+
+    def detach(self) -> None:
+        self.detached = True
+        self._call_worker()
+
+    def _call_worker(self) -> None:
+        if self.attend_at:
+            self.waiting_since, self.attend_at = time.monotonic(), 0.0
 
     def handle(self, gallery: Gallery, budget: int) -> None:
         """Work through about `budget` bytes of the inbox."""
@@ -91,8 +111,10 @@ class Stream:
                 self._accept(decode(message), gallery)
         except MalformedMessage as error:
             self.refusal = Refusal(detail=str(error), retry=False)
-        if self.recorder and self._last_time is not None:
-            self.recorder.advance(gallery, self._last_time)
+        if (now := self._last_time) is not None:
+            if self.recorder:
+                self.recorder.advance(gallery, now)
+            self.due = self.recorder.due(now) if self.recorder else now + FIRST_HOP
         if self.ending and not inbox and not self.refusal:
             self._close_session(gallery)
             self.ended = True
@@ -105,7 +127,7 @@ class Stream:
             open_since = recorder.open_since(self._last_time)
             if unsaved := recorder.writes():
                 sessions.append(unsaved)
-        self.stored_bytes, self.stored_at = self.handled_bytes, time.monotonic()
+        self.handed_bytes, self.handed_at = self.handled_bytes, time.monotonic()
         return Writes(
             self.epoch_id,
             self.owner,
@@ -116,6 +138,7 @@ class Stream:
             open_since=open_since,
             ended=self.ended,
             reading=self.meter.read(occupied=open_since is not None),
+            arrived_at=self.arrived_at,
             sessions=sessions,
         )
 

@@ -1,34 +1,28 @@
-"""The one thread that handles every stream, in ticks that each end in at most one commit."""
+"""The one thread that handles every stream, in ticks that each begin at most one commit."""
 
 import time
-from collections import defaultdict, deque
+from collections import deque
 
 import structlog
 
 from gaitid_core.gallery import Gallery
-from gaitid_sensors.control import Ack, Refusal
+from gaitid_sensors.control import Refusal
 from gaitid_service.context import SiteContext
 from gaitid_service.gallery.background import Background
 from gaitid_service.gallery.holder import GalleryHolder
+from gaitid_service.ingest.committer import FAULT, TURN_BYTES, Committer
 from gaitid_service.ingest.counters import Counters
-from gaitid_service.ingest.storing import store
-from gaitid_service.ingest.stream import Stream, Writes
+from gaitid_service.ingest.stream import Stream
 from gaitid_service.jobs import Job
 from gaitid_service.live.publishing import publish_frame
-from gaitid_service.storage.database import DATABASE_OUTAGES, outage_cause
 
 MAX_OPEN_PASSES = 300  # for one sensor, over all its connections to this replica
-_TICK_SECONDS = 0.01
+_TICK_SECONDS = 0.025  # a shorter tick, with its commit, costs more than it saves in waiting
 _LIVE_BYTES = 16 * 1024  # a stream with more than this waiting has a backlog
 _BACKLOG_SECONDS = 0.015  # what all backlogs together get of a tick
-_TURN_BYTES = 64 * 1024
-_STORE_SECONDS = 1.0
-# A commit costs as much as a hundred frames. These are the least times from one to the next.
-_NEWS_SECONDS, _ROUTINE_SECONDS = 0.035, 0.25
+_REST_SECONDS = 0.25  # the longest that a stream goes unattended, when nothing in it is due
 _DRAIN_SECONDS = 5.0
-_FAULT = Refusal(detail="the service failed to handle the frames; its log has the cause", retry=True)
 _CROWDED = Refusal(detail=f"a sensor may have at most {MAX_OPEN_PASSES} tracks in view", retry=False)
-_SUPERSEDED = Refusal(detail="the epoch has been taken over; begin it again to go on", retry=True)
 
 log = structlog.get_logger()
 
@@ -36,11 +30,12 @@ log = structlog.get_logger()
 class IngestWorker:
     def __init__(self, site: SiteContext) -> None:
         self.counters = Counters()
-        self.job = Job("ingest", self.tick, _TICK_SECONDS)
+        self.job = Job("ingest", self.tick, _TICK_SECONDS, steady=True)
         self._site = site
         self._streams: list[Stream] = []
+        self._by_sensor: dict[str, list[Stream]] = {}
         self._joining: deque[Stream] = deque()
-        self._committed_at = 0.0
+        self._committer = Committer(site, self.counters, self._drop)
 
     def add(self, stream: Stream) -> None:
         """Safe from any thread. The worker lets go of it once it has ended, been refused or detached."""
@@ -63,38 +58,50 @@ class IngestWorker:
         deadline = time.monotonic() + _DRAIN_SECONDS
         while self.streams and time.monotonic() < deadline:
             for stream in (*self._streams, *self._joining):
-                stream.detached = True
+                stream.detach()
             self.tick()
+        self._committer.close()
 
     def tick(self) -> None:
         while self._joining:
-            self._streams.append(self._joining.popleft())
+            self._streams.append(stream := self._joining.popleft())
+            self._by_sensor.setdefault(stream.sensor_id, []).append(stream)
         self._site.part(Background).streams = len(self._streams)
-        if not self._streams:
-            return
-        gallery = self._site.part(GalleryHolder).current
-        backlogs, passes = [], defaultdict[str, int](int)
-        for stream in self._streams:
-            passes[stream.sensor_id] += stream.open_passes
-            if passes[stream.sensor_id] > MAX_OPEN_PASSES and stream.inbox:
+        now = time.monotonic()
+        attended = [stream for stream in self._streams if stream.attend_at <= now]
+        gallery, backlogs = self._site.part(GalleryHolder).current, []
+        for stream in attended:
+            stream.attend_at = now + _REST_SECONDS  # first, so that a call made meanwhile is not lost
+            if stream.inbox and self._is_crowded(stream):
                 stream.refusal = _CROWDED
             elif stream.received_bytes - stream.handled_bytes > _LIVE_BYTES:
                 backlogs.append(stream)
             elif stream.inbox or stream.ending:
                 self._handle(stream, gallery, _LIVE_BYTES)
         self._serve_backlogs(backlogs, gallery)
-        self._commit_what_is_due()
+        self._committer.commit_what_is_due(attended)
+
+    def _is_crowded(self, stream: Stream) -> bool:
+        """A sensor's newer connections give way to its older."""
+        passes = 0
+        for each in self._by_sensor[stream.sensor_id]:
+            passes += each.open_passes
+            if each is stream:
+                break
+        return passes > MAX_OPEN_PASSES
 
     def _serve_backlogs(self, backlogs: list[Stream], gallery: Gallery) -> None:
         deadline = time.monotonic() + _BACKLOG_SECONDS
         turns = deque(sorted(backlogs, key=lambda stream: stream.served_at))
         while turns:
             stream = turns.popleft()
-            self._handle(stream, gallery, _TURN_BYTES)
+            self._handle(stream, gallery, TURN_BYTES)
             stream.served_at = time.monotonic()
             if stream.inbox and not stream.refusal:
                 turns.append(stream)
             if turns and stream.served_at >= deadline:
+                for waiting in turns:
+                    waiting.attend_at = 0.0
                 self.job.wake()
                 return
 
@@ -104,75 +111,13 @@ class IngestWorker:
             publish_frame(self._site, stream)
         except Exception:
             log.exception("a stream's frames could not be handled", sensor_id=stream.sensor_id)
-            self._drop(stream, _FAULT)
-
-    def _commit_what_is_due(self) -> None:
-        now = time.monotonic()
-        urgent, news, aged, leaving = [], [], [], []
-        for stream in self._streams:
-            unstored = stream.handled_bytes - stream.stored_bytes
-            if stream.refusal or stream.ended or (stream.detached and not (stream.inbox or stream.ending)):
-                leaving.append(stream)
-                urgent.append(stream)
-            elif unstored >= _TURN_BYTES:
-                urgent.append(stream)
-            elif stream.has_news:
-                news.append(stream)
-            # One that only waits for its turn is stored too, which shows that it is still attended.
-            elif (unstored or stream.inbox) and now - stream.stored_at >= _STORE_SECONDS:
-                aged.append(stream)
-            elif (
-                stream.acknowledged_bytes < stream.stored_bytes
-                and now - stream.acknowledged_at >= _STORE_SECONDS
-            ):
-                self._acknowledge(stream)
-        waited = now - self._committed_at
-        if urgent or (news and waited >= _NEWS_SECONDS) or (aged and waited >= _ROUTINE_SECONDS):
-            self._committed_at = now
-            self._commit([(stream, stream.writes()) for stream in urgent + news + aged])
-        for stream in leaving:
-            self._drop(stream, stream.refusal)
-
-    def _commit(self, pending: list[tuple[Stream, Writes]]) -> None:
-        try:
-            owners = store(self._site, [writes for _, writes in pending])
-        except DATABASE_OUTAGES as error:
-            # What these streams hold is now ahead of the database. Their agents resume from what it has.
-            self.counters.failed_commits += 1
-            log.warning("frames could not be stored", cause=outage_cause(error))
-            for stream, _ in pending:
-                self._drop(stream, Refusal(detail=outage_cause(error), retry=True))
-        except Exception:
-            self.counters.failed_commits += 1
-            if len(pending) == 1:
-                log.exception("a stream's frames could not be stored", sensor_id=pending[0][0].sensor_id)
-                self._drop(pending[0][0], _FAULT)
-            else:
-                for each in pending:
-                    self._commit([each])
-        else:
-            now = time.monotonic()
-            for stream, writes in pending:
-                if stream.owner not in owners:
-                    self._drop(stream, _SUPERSEDED)
-                    continue
-                self.counters.count(writes, now - stream.arrived_at)
-                # An acknowledgement costs more than a frame, so it waits unless the agent is waiting.
-                stream.stored_sequence = writes.next_sequence
-                if (
-                    writes.ended
-                    or stream.refusal
-                    or stream.stored_bytes - stream.acknowledged_bytes >= _TURN_BYTES
-                ):
-                    self._acknowledge(stream)
-
-    def _acknowledge(self, stream: Stream) -> None:
-        stream.reply(Ack(next=stream.stored_sequence, ended=stream.ended))
-        stream.acknowledged_at, stream.acknowledged_bytes = time.monotonic(), stream.stored_bytes
+            self._drop(stream, FAULT)
 
     def _drop(self, stream: Stream, refusal: Refusal | None) -> None:
-        if stream in self._streams:
+        if not stream.dropped:
+            stream.dropped = True
             self._streams = [other for other in self._streams if other is not stream]
+            self._by_sensor[stream.sensor_id].remove(stream)
             stream.inbox.clear()
             if refusal:
                 self.counters.refused_streams += 1

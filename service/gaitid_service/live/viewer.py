@@ -13,7 +13,7 @@ from gaitid_service.schemas import Id, RequestBody
 
 MAX_SENSORS = 64
 _HEARTBEAT_SECONDS = 2.0
-_GATHER_SECONDS = 0.015  # so that many sensors' frames share a message
+_GATHER_SECONDS = 0.025  # so that many sensors' frames share a message
 
 
 class Screen(RequestBody):
@@ -56,6 +56,7 @@ class Viewer:
                 self._ready.clear()
                 await self._websocket.send_text(f'{{"type":"frames","frames":[{frames.decode()}]}}')
                 await asyncio.sleep(_GATHER_SECONDS)
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(_HEARTBEAT_SECONDS):
-                        await self._ready.wait()
+                if not self._newest:
+                    with suppress(TimeoutError):
+                        async with asyncio.timeout(_HEARTBEAT_SECONDS):
+                            await self._ready.wait()
