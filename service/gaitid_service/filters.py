@@ -1,5 +1,6 @@
 """Conditions that lists share."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from sqlalchemy import ColumnElement
@@ -8,13 +9,17 @@ from sqlalchemy.orm import InstrumentedAttribute
 from gaitid_service.problems import Invalid
 
 
-def equal(*filters: tuple[InstrumentedAttribute[Any], str | None]) -> list[ColumnElement[bool]]:
-    """Conditions for the filters that are set, given narrowest first.
+def equal(*groups: Sequence[tuple[InstrumentedAttribute[Any], str | None]]) -> list[ColumnElement[bool]]:
+    """Conditions for the filters that are set, grouped by the index that serves them, narrowest first.
 
-    Only the first may use its index: SQLite would as soon pick one that holds most of the table.
+    Only the first group may use its index: SQLite would as soon pick one that holds most of the table.
     """
-    given = [(column, str(value)) for column, value in filters if value]
-    return [(column + "" if place else column) == value for place, (column, value) in enumerate(given)]
+    given = [[(column, str(value)) for column, value in group if value] for group in groups]
+    return [
+        (column + "" if place else column) == value
+        for place, group in enumerate(filter(None, given))
+        for column, value in group
+    ]
 
 
 def during(

@@ -46,12 +46,11 @@ def list_alerts(
     with site.db.read() as session:
         sensor_id = sensor and resolve_sensor(session, sensor)
         query = select(Alert).where(
-            *equal((Alert.sensor_id, sensor_id), (Alert.kind, kind)), *during(Alert.time, since, until)
+            *equal([(Alert.sensor_id, sensor_id)], [(Alert.kind, kind)]), *during(Alert.time, since, until)
         )
         if acknowledged is not None:
-            query = query.where(
-                Alert.acknowledged_by.is_not(None) if acknowledged else Alert.acknowledged_at.is_(None)
-            )
+            answered = (Alert.acknowledged_at + 0).is_not(None)  # their index does not have them by time
+            query = query.where(answered if acknowledged else Alert.acknowledged_at.is_(None))
         rows, cursor = paginate(session, query, page, Alert.time, Alert.id)
         return Page(items=describe_alerts(site, session, rows), next=cursor)
 

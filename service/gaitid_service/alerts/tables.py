@@ -22,9 +22,10 @@ class Alert(Base):
     __tablename__ = "alerts"
     __table_args__ = (
         Index(None, "time", "id"),
-        Index(None, "sensor_id", "time", "id"),
-        Index(None, "kind", "time", "id"),
-        Index(None, "acknowledged_at", "time", "id"),
+        # The columns after "id" let a search with several filters skip rows without reading them.
+        Index(None, "sensor_id", "time", "id", "kind", "acknowledged_at"),
+        Index(None, "kind", "time", "id", "acknowledged_at"),
+        Index(None, "acknowledged_at", "time", "id", "kind", "sensor_id"),
     )
 
     id: Mapped[PrimaryId]

@@ -1,8 +1,10 @@
+from collections.abc import Iterator
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
 from pydantic import Field
-from sqlalchemy import select
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
 
 from gaitid_service.access.rules import Auditor
 from gaitid_service.access.tables import Token, User
@@ -50,13 +52,14 @@ def list_audit_entries(
 ) -> Page[AuditEntryReply]:
     """The audit log, newest first."""
     query = select(AuditEntry).where(*during(AuditEntry.time, since, until))
-    if action:
-        query = query.where((AuditEntry.action + ".").startswith(f"{action}.", autoescape=True))
     if actor_id:
         query = query.where(AuditEntry.actor_id == actor_id)
     if subject_id:
         query = query.where(AuditEntry.subject_id == subject_id)
     with site.db.read() as session:
+        if action:
+            of_kind = [each for each in _actions(session) if f"{each}.".startswith(f"{action}.")]
+            query = query.where(AuditEntry.action.in_(of_kind))
         rows, cursor = paginate(session, query, page, AuditEntry.number)
         actors = {row.actor_id for row in rows}
         known = (select(table.id, table.name).where(table.id.in_(actors)) for table in (User, Token))
@@ -65,6 +68,13 @@ def list_audit_entries(
     for item in items:
         item.actor_name = names.get(item.actor_id or "")
     return Page(items=items, next=cursor)
+
+
+def _actions(session: Session) -> Iterator[str]:
+    """Those in the log. Leaping from one to the next through their index reads no other entries."""
+    action: str | None = ""
+    while action := session.scalar(select(func.min(AuditEntry.action)).where(AuditEntry.action > action)):
+        yield action
 
 
 @router.get("/verify")

@@ -38,11 +38,10 @@ def begin_search(site: SiteContext, actor: Actor, action: str, search: Search) -
     with site.db.read() as session:
         search = replace(search, sensor=search.sensor and resolve_sensor(session, search.sensor))
     conditions = equal(
-        (Sighting.session_id, search.session_id),
-        (Sighting.identity_id, search.person_id),
-        (Sighting.review, None if search.review == "none" else search.review),
-        (Sighting.sensor_id, search.sensor),
-        (Sighting.decision, search.decision),
+        [(Sighting.session_id, search.session_id)],
+        [(Sighting.identity_id, search.person_id)],
+        [(Sighting.review, None if search.review == "none" else search.review)],
+        [(Sighting.sensor_id, search.sensor), (Sighting.decision, search.decision)],
     ) + during(Sighting.start, search.since, search.until)
     if search.review == "none":
         conditions.append((Sighting.review + "").is_(None))

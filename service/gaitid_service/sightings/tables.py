@@ -13,7 +13,8 @@ class Sighting(Base):
     __table_args__ = (
         Index(None, "start", "id"),
         # The columns after "id" let a search with several filters skip rows without reading them.
-        Index(None, "sensor_id", "start", "id", "decision", "review"),
+        Index(None, "sensor_id", "start", "id", "review"),
+        Index(None, "sensor_id", "decision", "start", "id", "review"),
         Index(None, "identity_id", "start", "id"),
         Index(None, "decision", "start", "id", "review"),
         Index(None, "review", "start", "id", "decision", "sensor_id"),
