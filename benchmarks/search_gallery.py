@@ -39,7 +39,7 @@ class Population:
             summaries, facts = self._seen(np.repeat(people, sizes, axis=0), contexts, windows)
             for end, size in zip(sizes.cumsum().tolist(), sizes[sizes > 0].tolist(), strict=False):
                 own = Templates(summaries[end - size : end], facts[end - size : end])
-                members[str(len(members))] = Member(own, [], {})
+                members[str(len(members))] = Member(own)
             truths.append(people[sizes > 0][:1000])
             templates -= len(contexts)
         return Tier(members, self.model, self.model.centring), truths[0]

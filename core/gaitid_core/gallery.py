@@ -8,10 +8,10 @@ import numpy as np
 from gaitid_core.bayes.kernels.shapes import SPACES
 from gaitid_core.bayes.templates import probe_of, templates_of
 from gaitid_core.deciding import Verdict, nearest, weigh
-from gaitid_core.model import Model, by_person, paper_samples
+from gaitid_core.model import Model, by_person
 from gaitid_core.results import DEFAULT_STRANGER_RATE, MAX_CANDIDATES, Candidate, Method
 from gaitid_core.tiers import Member, Tier
-from gaitid_core.walks import Enrollment, Walk, add_contexts
+from gaitid_core.walks import Enrollment, Walk
 
 # Up to this size the gallery centres itself at each change, so that it is safe before any refit.
 SELF_CENTRED_PEOPLE = 12
@@ -54,9 +54,7 @@ class Gallery:
         self._settle({person: self._member(people[person]) for person in pace(people)})
 
     def _member(self, enrollments: Sequence[Enrollment]) -> Member:
-        walks = [one.walk for one in enrollments]
-        contexts = add_contexts(walk.contexts for walk in walks)
-        return Member(templates_of(walks, self.centring), paper_samples(enrollments), contexts)
+        return Member(templates_of([one.walk for one in enrollments], self.centring), enrollments)
 
     def _tier(self, members: dict[str, Member]) -> Tier:
         return Tier(members, self.model, self.centring)

@@ -121,7 +121,9 @@ def fitting_sample(enrollments: Sequence[Enrollment]) -> dict[str, list[Enrollme
     """Enough for the statistics, so that a fit costs the same however large the gallery."""
 
     def thinned(one: Enrollment) -> Enrollment:
-        rows = np.linspace(0, len(one.walk) - 1, min(len(one.walk), MAX_FITTED_WINDOWS)).astype(int)
+        if len(one.walk) <= MAX_FITTED_WINDOWS:
+            return one
+        rows = np.linspace(0, len(one.walk) - 1, MAX_FITTED_WINDOWS).astype(int)
         return replace(one, walk=one.walk[rows])
 
     people = by_person(enrollments)

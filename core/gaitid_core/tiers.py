@@ -1,6 +1,6 @@
 """A tier is a fixed set of enrolled people, with an index for each method that is built on first use."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -12,18 +12,22 @@ from gaitid_core.bayes.kernels.searching import search
 from gaitid_core.bayes.shortlist import NO_TABLE, tabulate
 from gaitid_core.bayes.templates import Probe, Templates
 from gaitid_core.contexts import Context
-from gaitid_core.model import Model
-from gaitid_core.paper import PaperIndex, PaperSample
+from gaitid_core.model import Model, paper_samples
+from gaitid_core.paper import PaperIndex
 from gaitid_core.results import Candidate, Method
-from gaitid_core.walks import Walk
+from gaitid_core.walks import Enrollment, Walk, add_contexts
 
 MAX_EXHAUSTIVE = 150  # people: for more, a scan is quicker than scoring all
 
 
 class Member(NamedTuple):
     templates: Templates
-    samples: list[PaperSample]
-    contexts: dict[Context, float]  # seconds of walking
+    enrollments: Sequence[Enrollment] = ()
+
+    @property
+    def contexts(self) -> dict[Context, float]:
+        """Seconds of walking."""
+        return add_contexts(one.walk.contexts for one in self.enrollments)
 
 
 class Tier:
@@ -42,9 +46,8 @@ class Tier:
 
     @cached_property
     def _paper(self) -> PaperIndex:
-        return PaperIndex(
-            self._model.paper, [one for member in self.members.values() for one in member.samples]
-        )
+        enrollments = [one for member in self.members.values() for one in member.enrollments]
+        return PaperIndex(self._model.paper, paper_samples(enrollments))
 
     def warm_like(self, other: "Tier") -> None:
         """Build the indexes that `other` has needed."""

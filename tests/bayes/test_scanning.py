@@ -39,7 +39,7 @@ def site():
     for one, other in zip(probes[:10], probes[10:20], strict=True):  # passes with a turn
         probes.append(Probe(*map(np.concatenate, zip(one[:2], other[:2], strict=True)), False))
     assert len(drawn.members) > 2 * MAX_EXHAUSTIVE
-    return Tier(drawn.members | {"unmeasured": Member(NO_TEMPLATES, [], {})}, model, model.centring), probes
+    return Tier(drawn.members | {"unmeasured": Member(NO_TEMPLATES)}, model, model.centring), probes
 
 
 def rough_and_exact(block, table, probe):

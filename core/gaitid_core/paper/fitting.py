@@ -7,8 +7,8 @@ from itertools import product
 from typing import Any
 
 import numpy as np
+import scipy  # loads `spatial` on first use, which a start need not wait for
 from numpy.typing import NDArray
-from scipy.spatial.distance import cdist
 
 from gaitid_core.contexts import PAPER_CONTEXTS
 from gaitid_core.paper.model import PaperModel
@@ -121,5 +121,6 @@ def _impostor_distances(
     probes: CycleTable, gallery: CycleTable, weights: NDArray[np.float32]
 ) -> NDArray[np.float64]:
     used = weights > 0
-    distances = cdist(*((table.features * weights)[:, used] for table in (probes, gallery)), "cityblock")
+    one, other = ((table.features * weights)[:, used] for table in (probes, gallery))
+    distances = scipy.spatial.distance.cdist(one, other, "cityblock")
     return np.asarray(distances[probes.comparable(gallery) & (probes.people[:, None] != gallery.people)])

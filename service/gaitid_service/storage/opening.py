@@ -3,14 +3,11 @@
 from contextlib import suppress
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import exc, inspect
+from sqlalchemy import Connection, exc, inspect, text
 from sqlalchemy.orm import Session
 
 from gaitid_core.errors import GaitidError
+from gaitid_migrations import HEAD
 from gaitid_service.settings import Settings
 from gaitid_service.storage.base import all_tables
 from gaitid_service.storage.codec import Codec
@@ -18,6 +15,8 @@ from gaitid_service.storage.database import Database
 from gaitid_service.storage.engines import connect, database_url
 from gaitid_service.storage.keys import KEY_CHECK, key_check, load_codec
 from gaitid_service.storage.tables import Fact
+
+_VERSION = text("SELECT version_num FROM alembic_version")
 
 
 class UnusableDatabase(GaitidError):
@@ -46,18 +45,26 @@ def open_storage(settings: Settings, *, create: bool = True) -> tuple[Database, 
 
 
 def _prepare(session: Session, settings: Settings) -> Codec:
-    config = Config(attributes={"connection": session.connection()})
-    config.set_main_option("script_location", "gaitid_migrations:.")
-    scripts = ScriptDirectory.from_config(config)
-    version = MigrationContext.configure(session.connection()).get_current_revision()
-    if version and version not in {script.revision for script in scripts.walk_revisions()}:
+    connection = session.connection()
+    tables = inspect(connection).get_table_names()
+    version = connection.scalar(_VERSION) if "alembic_version" in tables else None
+    if version and version > HEAD:
         raise UnusableDatabase(
             f"the database (format {version}) was written by a newer version of gaitid: upgrade to open it"
         )
-    check = session.get(Fact, KEY_CHECK) if inspect(session.connection()).has_table("facts") else None
+    check = session.get(Fact, KEY_CHECK) if "facts" in tables else None
     codec = load_codec(settings.key_path, check.value if check else None)
-    if version != scripts.get_current_head():
-        command.upgrade(config, "head")
+    if version != HEAD:
+        _migrate(connection)
     if check is None:
         session.add(Fact(name=KEY_CHECK, value=key_check(codec)))
     return codec
+
+
+def _migrate(connection: Connection) -> None:
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", "gaitid_migrations:.")
+    command.upgrade(config, HEAD)
