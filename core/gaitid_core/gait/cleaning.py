@@ -31,7 +31,7 @@ TRACKED = 2
 
 @inline
 def is_present(joints: NDArray[np.int16], states: NDArray[np.uint8], joint: int) -> bool:
-    return bool(states[joint] != 0 and (joints[joint, 0] | joints[joint, 1] | joints[joint, 2]) != 0)
+    return bool((states[joint] != 0) & ((joints[joint, 0] | joints[joint, 1] | joints[joint, 2]) != 0))
 
 
 @kernel
@@ -46,11 +46,9 @@ def complete(
     """Write the row to `frames[slot]` in metres, filling in lost joints. False if they cannot be."""
     missing = False
     for joint in range(JOINTS):
-        if is_present(joints, states, joint):
-            for axis in range(3):
-                frames[slot, joint, axis] = joints[joint, axis] * np.float32(0.001)
-        else:
-            missing = True
+        missing |= not is_present(joints, states, joint)
+        for axis in range(3):
+            frames[slot, joint, axis] = joints[joint, axis] * np.float32(0.001)
     for joint in range(JOINTS if missing else 0):
         if is_present(joints, states, joint):
             continue

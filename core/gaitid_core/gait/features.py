@@ -6,9 +6,9 @@ import numpy as np
 
 from gaitid_core.gait.anatomy import IS_OPTIONAL, PARENT
 from gaitid_core.gait.layout import BODY_FEATURES, BONE_COUNT, GAIT_FEATURES, PLACED, SPANS, TORSO
-from gaitid_core.gait.poses import CYCLE_POSES, gap
-from gaitid_core.gait.vectors import Floats, mean_and_spread
-from gaitid_core.jit import kernel
+from gaitid_core.gait.poses import CYCLE_POSES, OF_CYCLE, OF_STEP, STEP_POSES, gap
+from gaitid_core.gait.vectors import Floats
+from gaitid_core.jit import inline, kernel
 
 COORDINATES, SPAN_COUNT = 3 * len(PLACED), len(SPANS)
 REACHES = SPAN_COUNT - BONE_COUNT
@@ -22,7 +22,13 @@ WAVES = np.array(
 @kernel
 def body_features(poses: Floats, out: Floats) -> Floats:
     """Write the mean of each distance and coordinate, and return their signals."""
-    count = poses.shape[2]
+    if poses.shape[2] == STEP_POSES:  # for the reason given in `resample`
+        return _body_features(poses, OF_STEP, out)
+    return _body_features(poses, OF_CYCLE, out)
+
+
+@inline
+def _body_features(poses: Floats, count: int, out: Floats) -> Floats:
     signals = np.empty((BODY_FEATURES, count), np.float32)
     for span in range(SPAN_COUNT):
         start, end = SPANS[span, 0], SPANS[span, 1]
@@ -44,7 +50,10 @@ def body_features(poses: Floats, out: Floats) -> Floats:
                 for pose in range(count):
                     signals[signal, pose] = poses[joint, axis, pose] - middle[axis, pose]
     for signal in range(BODY_FEATURES):
-        out[signal] = mean_and_spread(signals, signal)[0]
+        total = np.float32(0.0)
+        for pose in range(count):
+            total += signals[signal, pose]
+        out[signal] = total / np.float32(count)
     return signals
 
 

@@ -40,13 +40,27 @@ PLACED = np.array(
     [HEAD, SPINE, HIP_L, HIP_R, KNEE_L, KNEE_R, ANKLE_L, ANKLE_R, WRIST_L, WRIST_R, SHOULDER_L, SHOULDER_R]
 )
 
+_SLOPES = np.cos(np.linspace(0, np.pi / 2, 64, endpoint=False))
+ARCTANGENT = tuple(np.polyfit(_SLOPES**2, np.degrees(np.arctan(_SLOPES)) / _SLOPES, 7).astype(np.float32))
+
+
+@inline
+def _degrees_of_slope(slope: np.float32) -> np.float32:
+    """The arctangent to single precision, as a polynomial: the library's takes one number at a time."""
+    steep = abs(slope) > np.float32(1.0)
+    small = np.float32(1.0) / slope if steep else slope
+    series = np.float32(0.0)
+    for term in ARCTANGENT:
+        series = series * small * small + term
+    return np.float32(np.copysign(np.float32(90.0), slope) - series * small if steep else series * small)
+
 
 @inline
 def _swing(poses: Floats, pose: int, upper: int) -> np.float32:
     """Degrees by which the bone below a joint points ahead of straight down."""
     ahead = poses[upper + 1, FORWARD, pose] - poses[upper, FORWARD, pose]
     drop = max(poses[upper, UP, pose] - poses[upper + 1, UP, pose], np.float32(0.01))
-    return np.float32(np.degrees(np.arctan(ahead / drop)))
+    return _degrees_of_slope(ahead / drop)
 
 
 @kernel

@@ -1,6 +1,7 @@
 """A stretch of frames as evenly spaced poses in the walker's own frame, centred on the pelvis."""
 
 import math
+from typing import cast
 
 import numpy as np
 
@@ -15,18 +16,24 @@ from gaitid_core.gait.anatomy import (
     KNEE_R,
     PELVIS,
     RIGHT,
+    SHOULDER_L,
+    SHOULDER_R,
     TWIN,
     UP,
 )
-from gaitid_core.gait.travel import breadth
-from gaitid_core.gait.vectors import Doubles, Floats, Vector, cross, dot, span
+from gaitid_core.gait.vectors import Doubles, Floats, Vector, cross, dot
 from gaitid_core.jit import inline, kernel
 
 STEP_POSES = 16
 CYCLE_POSES = 2 * STEP_POSES
+OF_STEP, OF_CYCLE = cast(list[int], np.array([STEP_POSES, CYCLE_POSES]))  # see `anatomy` for the reason
 COSINE = np.cos(2 * np.pi * np.arange(CYCLE_POSES) / CYCLE_POSES)
+VALUES = 3 * JOINTS  # of one frame
+SIDES = (
+    np.arange(VALUES, dtype=np.uint8).reshape(JOINTS, 3)[[np.arange(JOINTS), TWIN]].reshape(2, VALUES)
+)  # as seen, swapped
 CLEAR_LEAD = 0.5  # where the phase's cosine passes this, one foot must be well ahead
-KNEE_SAY = 2.0
+KNEE_SAY = np.float32(2.0)
 CLEAR_WIDTH = 0.3  # metres, of shoulders, hips and knees together
 HIDDEN_STEP = 0.4  # of the length of those around it
 MIN_STRIDE_AMPLITUDE = 0.13
@@ -37,38 +44,55 @@ MIN_LEG_REACH = 0.75  # of the leg's length; someone seated who swings their fee
 
 @kernel
 def resample(times: Doubles, frames: Floats, moments: Doubles, forward: Vector, up: Vector) -> Floats:
-    """The poses at `moments`, as an array of (joint, axis, pose).
+    """The poses at the `moments` of a step or a cycle, as an array of (joint, axis, pose).
 
     The tracker takes someone who walks away to be facing it; such frames get their sides back.
     """
+    # With a count that it knows, the compiler takes several poses at a time and checks nothing.
+    if len(moments) == STEP_POSES:
+        return _resample(times, frames, moments, OF_STEP, forward, up)
+    return _resample(times, frames, moments, OF_CYCLE, forward, up)
+
+
+@inline
+def _resample(
+    times: Doubles, frames: Floats, moments: Doubles, count: int, forward: Vector, up: Vector
+) -> Floats:
     right = cross(forward, up)
-    count = len(moments)
-    before = np.empty(count, np.int64)
-    frame, usual = len(times) - 2, 0.0
+    before, frame = np.empty(count, np.int64), len(times) - 2
+    first, last = frame, 0
     for pose in range(count):
         while frame > 0 and times[frame] > moments[pose]:
             frame -= 1
         while frame < len(times) - 2 and times[frame + 1] < moments[pose]:
             frame += 1
-        before[pose] = frame
-        usual += _width(frames, frame, right)
+        before[pose], first, last = frame, min(first, frame), max(last, frame + 1)
+    widths, usual, side = np.empty(last + 1 - first, np.float32), 0.0, _single(right)
+    for frame in range(first, last + 1):
+        widths[frame - first] = _width(frames, frame, side)
+    for pose in range(count):
+        usual += widths[before[pose] - first]
     # Side-on, the two sides can collapse into one, and only a clear reversal overrules the majority.
     swapped_below = -math.copysign(CLEAR_WIDTH, usual)
-    poses = np.empty((JOINTS, 3, count), np.float32)
+    flat, values = frames.reshape(len(frames), VALUES), np.empty((VALUES, count), np.float32)
     for pose in range(count):
         frame = before[pose]
         share = (moments[pose] - times[frame]) / (times[frame + 1] - times[frame])
         late = np.float32(min(max(share, 0.0), 1.0))
-        swap_early = _width(frames, frame, right) < swapped_below
-        swap_late = _width(frames, frame + 1, right) < swapped_below
-        for joint in range(JOINTS):
-            early_joint = TWIN[joint] if swap_early else joint
-            late_joint = TWIN[joint] if swap_late else joint
-            for axis in range(3):
-                start = frames[frame, early_joint, axis]
-                poses[joint, axis, pose] = start + late * (frames[frame + 1, late_joint, axis] - start)
-    _turn(poses, _single(forward), _single(up), _single(right))
-    return poses
+        swap_early, swap_late = (
+            widths[frame - first] < swapped_below,
+            widths[frame + 1 - first] < swapped_below,
+        )
+        if swap_early or swap_late:
+            early_order, late_order = SIDES[int(swap_early)], SIDES[int(swap_late)]
+            for value in range(VALUES):
+                start = flat[frame, early_order[value]]
+                values[value, pose] = start + late * (flat[frame + 1, late_order[value]] - start)
+        else:  # the same, without looking anything up
+            for value in range(VALUES):
+                start = flat[frame, value]
+                values[value, pose] = start + late * (flat[frame + 1, value] - start)
+    return _turned(values.reshape(JOINTS, 3, count), _single(forward), _single(up), side)
 
 
 @inline
@@ -77,15 +101,17 @@ def _single(a: Vector) -> Vector:
 
 
 @inline
-def _turn(poses: Floats, forward: Vector, up: Vector, right: Vector) -> None:
-    for joint in range(JOINTS - 1, -1, -1):  # the pelvis last, since the others are placed from it
-        for pose in range(poses.shape[2]):
-            x = poses[joint, 0, pose] - poses[PELVIS, 0, pose]
-            y = poses[joint, 1, pose] - poses[PELVIS, 1, pose]
-            z = poses[joint, 2, pose] - poses[PELVIS, 2, pose]
+def _turned(seen: Floats, forward: Vector, up: Vector, right: Vector) -> Floats:
+    poses = np.empty_like(seen)
+    for joint in range(JOINTS):
+        for pose in range(seen.shape[2]):
+            x = seen[joint, 0, pose] - seen[PELVIS, 0, pose]
+            y = seen[joint, 1, pose] - seen[PELVIS, 1, pose]
+            z = seen[joint, 2, pose] - seen[PELVIS, 2, pose]
             poses[joint, FORWARD, pose] = dot(forward, (x, y, z))
             poses[joint, UP, pose] = dot(up, (x, y, z))
             poses[joint, RIGHT, pose] = dot(right, (x, y, z))
+    return poses
 
 
 @inline
@@ -110,10 +136,16 @@ def lead(poses: Floats, pose: int) -> np.float32:
 
 
 @inline
-def _width(frames: Floats, frame: int, right: Vector) -> float:
+def _width(frames: Floats, frame: int, right: Vector) -> np.float32:
     """Negative where the tracker has left and right the wrong way round."""
     # Knees count too: side-on, the tracker may cross the shoulders for seconds and keep the legs right.
-    return dot(breadth(frames, frame), right) + KNEE_SAY * dot(span(frames, frame, KNEE_L, KNEE_R), right)
+    total = np.float32(0.0)
+    for axis in range(3):
+        shoulders = frames[frame, SHOULDER_R, axis] - frames[frame, SHOULDER_L, axis]
+        hips = frames[frame, HIP_R, axis] - frames[frame, HIP_L, axis]
+        knees = frames[frame, KNEE_R, axis] - frames[frame, KNEE_L, axis]
+        total += right[axis] * (shoulders + hips + KNEE_SAY * knees)
+    return total
 
 
 @kernel

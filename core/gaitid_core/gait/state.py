@@ -65,8 +65,8 @@ def store(state: Any, row: Any, time: float) -> None:
     """Buffer a usable row at its place in time."""
     times, apart, frames = state.times, state.apart, state.frames
     if state.count == CAPACITY - 1:
-        for frame in range(KEPT):
-            _move(times, apart, frames, frame + state.count - KEPT, frame)
+        for frame in range(KEPT):  # by a distance that the compiler knows, so that it copies in bulk
+            _move(times, apart, frames, frame + CAPACITY - 1 - KEPT, frame)
         state.count = KEPT
     slot = place = state.count
     while place and times[place - 1] > time:

@@ -64,12 +64,19 @@ def flatten(a: Vector, up: Vector) -> Vector:
 
 @inline
 def span(frames: Floats, frame: int, start: int, end: int) -> Vector:
-    return sub(at(frames, frame, end), at(frames, frame, start))
+    return (
+        np.float64(frames[frame, end, 0] - frames[frame, start, 0]),
+        np.float64(frames[frame, end, 1] - frames[frame, start, 1]),
+        np.float64(frames[frame, end, 2] - frames[frame, start, 2]),
+    )
 
 
 @inline
 def distance(frames: Floats, frame: int, start: int, end: int) -> float:
-    return norm(span(frames, frame, start, end))
+    x = frames[frame, end, 0] - frames[frame, start, 0]
+    y = frames[frame, end, 1] - frames[frame, start, 1]
+    z = frames[frame, end, 2] - frames[frame, start, 2]
+    return np.float64(np.sqrt(x * x + y * y + z * z))
 
 
 @inline
