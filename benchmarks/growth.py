@@ -2,7 +2,6 @@
 
 import csv
 from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -38,6 +37,10 @@ class Site:
             self.reply = self.server.api.request(method, path, **options).raise_for_status()
 
         return cost_to(self.server.process.pid, send)
+
+    def repeatable(self, method: str, path: str, **options: Any) -> Cost:
+        """The quickest of three, since on a shared machine one run can be out by a factor of two."""
+        return min(self.request(method, path, **options) for _ in range(3))
 
     def command(self, *arguments: str | Path, role: str = "admin") -> Cost:
         return command_cost(
@@ -78,8 +81,8 @@ def _measure(size: int) -> list[tuple[str, Cost]]:
 def _gallery(site: Site) -> Costs:
     files, people = upload(walk_of(1, seed=9)), f"{site.people:,} people"
     for method in (Method.BAYESIAN, Method.CROSS_CONTEXT):
-        identify = partial(site.request, "POST", "/identify", params={"method": method}, files=files)
-        yield f"Identify one pass among {people}, `{method}`", min(identify() for _ in range(3))
+        cost = site.repeatable("POST", "/identify", params={"method": method}, files=files)
+        yield f"Identify one pass among {people}, `{method}`", cost
     enroll_walk(site.server.api, person_id(0), 0, seed=9)
     yield f"Refit the model to {people}", site.request("POST", "/model/fit")
     yield f"Erase one of {people}", site.request("DELETE", f"/people/{person_id(0)}")
@@ -89,10 +92,13 @@ def _gallery(site: Site) -> Costs:
 def _uploads(site: Site) -> Costs:
     yield (
         f"Identify an upload of {site.seconds} s of passes",
-        site.request("POST", "/identify", files=upload(site.crowd)),
+        site.repeatable("POST", "/identify", files=upload(site.crowd)),
     )
     files, path = upload(walk_of(2, seconds=site.seconds, radius=2)), f"/people/{person_id(2)}/enrollments"
-    yield f"Identify an upload of one {site.seconds} s walk", site.request("POST", "/identify", files=files)
+    yield (
+        f"Identify an upload of one {site.seconds} s walk",
+        site.repeatable("POST", "/identify", files=files),
+    )
     yield f"Enroll one {site.seconds} s walk", site.request("POST", path, files=files)
 
 
@@ -104,24 +110,24 @@ def _recordings(site: Site) -> Costs:
     yield f"`sensor replay` {passes}", site.command(*replay, role="sensor")
     newest = site.server.api.get("/sightings").json()["items"][0]
     scope = {"session_id": newest["session_id"]}
-    yield f"Rescore {passes}", site.request("POST", f"/sessions/{newest['session_id']}/rescore")
+    yield f"Rescore {passes}", site.repeatable("POST", f"/sessions/{newest['session_id']}/rescore")
     for view in ("timeline", "differences", "export"):
-        yield f"Replay's {view} of {passes}", site.request("GET", f"/replay/{view}", params=scope)
+        yield f"Replay's {view} of {passes}", site.repeatable("GET", f"/replay/{view}", params=scope)
     bundle = {"file": ("replay.zip", site.reply.content)}
-    yield f"Import a bundle of {passes}", site.request("POST", "/replay/imports", files=bundle)
-    (imported,) = site.server.api.get("/replay/imports").json()["items"]
+    yield f"Import a bundle of {passes}", site.repeatable("POST", "/replay/imports", files=bundle)
+    imported = site.reply.json()
     yield f"Delete an import of {passes}", site.request("DELETE", f"/replay/imports/{imported['id']}")
     window = scope | {"start": newest["start"], "end": newest["end"]}
-    yield f"One pass's frames out of {passes}", site.request("GET", "/replay/frames", params=window)
+    yield f"One pass's frames out of {passes}", site.repeatable("GET", "/replay/frames", params=window)
     sensor = site.server.api.get("/sensors").json()["items"][0]["id"]
-    yield f"Placement advice after {passes}", site.request("GET", f"/sensors/{sensor}/placement")
+    yield f"Placement advice after {passes}", site.repeatable("GET", f"/sensors/{sensor}/placement")
 
 
 def _long_pass(site: Site) -> Costs:
     loitering = walk_of(3, seconds=site.seconds, radius=2, seed=9)
     path = f"/sightings/{stream(site.server, 'hall', loitering)[0]['id']}"
     who, long = {"person_id": person_id(3)}, f"a pass of {site.seconds} s"
-    yield f"Explain {long}", site.request("GET", f"{path}/explanation", params=who)
+    yield f"Explain {long}", site.repeatable("GET", f"{path}/explanation", params=who)
     yield f"Enroll {long}", site.request("POST", f"{path}/enrollments", json=who)
 
 
@@ -132,7 +138,7 @@ def _regular(site: Site) -> Costs:
         enroll_walk(api, regular, site.people, heading=45 * seed, seed=seed)
     files = upload(walk_of(site.people, seed=site.size))
     yield f"Enroll again {walks}", site.request("POST", f"/people/{regular}/enrollments", files=files)
-    yield f"Export {walks}", site.request("GET", f"/people/{regular}/export")
+    yield f"Export {walks}", site.repeatable("GET", f"/people/{regular}/export")
     kept = add_person(api)
     yield f"Merge {walks}", site.request("POST", f"/people/{kept}/merge", json={"duplicate_id": regular})
     yield f"Erase {walks}", site.request("DELETE", f"/people/{kept}")
@@ -158,5 +164,5 @@ def _records(site: Site) -> Costs:
     for work in (f"Import a roster of {count:,}", f"Import that roster of {count:,} again"):
         yield work, site.request("POST", "/people/import", files=roster)
     for path in ("/api/v1/model", "/api/v1/retention", "/api/v1/audit/verify", "/metrics"):
-        yield f"`GET {path}` after all that", site.request("GET", site.server.url + path)
+        yield f"`GET {path}` after all that", site.repeatable("GET", site.server.url + path)
     yield "`audit verify` after all that", site.command("audit", "verify")

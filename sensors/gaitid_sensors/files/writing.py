@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TextIO
@@ -42,7 +43,8 @@ def save_csv(skeletons: Skeletons, path: Path) -> None:
     """Gzipped if the name ends in .gz. The file appears whole or not at all."""
     if not path.parent.is_dir():
         raise FileNotFoundError(f"there is no folder {path.parent}")
-    opener = gzip.open if path.suffix.lower() == ".gz" else open
+    # gzip's own level takes ten times as long, for a file a tenth smaller.
+    opener = partial(gzip.open, compresslevel=4) if path.suffix.lower() == ".gz" else open
     with TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)
         with opener(draft, "wt", encoding="utf-8", newline="") as file:
