@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from gaitid_core.results import DEFAULT_STRANGER_RATE, Candidate, Decision
 
@@ -34,6 +35,7 @@ def nearest(candidates: Sequence[Candidate]) -> Verdict:
     )
 
 
+@lru_cache
 def crowding(enrolled: int, stranger_rate: float = DEFAULT_STRANGER_RATE) -> float:
     """How far the bar rises with more people for a stranger to resemble, or with fewer strangers allowed.
 
@@ -61,7 +63,7 @@ def weigh(
     holding = held == best.person_id
     threshold = best.bar + crowding(enrolled, stranger_rate) + (0.0 if final or holding else EARLY_MARGIN)
     # Before the evidence, the walker is a stranger or any one of the enrolled at even odds.
-    odds = [math.exp(min(candidate.score, 500.0)) / enrolled for candidate in candidates[:10]]
+    odds = [math.exp(score if score < 500.0 else 500.0) / enrolled for _, score, _ in candidates[:10]]
     lead = best.score - candidates[1].score if len(candidates) > 1 else math.inf
     margin = min(best.score - threshold, lead - RUNNER_UP_MARGIN) if seconds >= MIN_SECONDS else -math.inf
     decision = Decision.INSUFFICIENT

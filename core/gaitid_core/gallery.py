@@ -96,7 +96,7 @@ class Gallery:
                 for person, one in self._settled.members.items()
                 if person not in changed._outdated
             }
-            changed._settle(kept | recent)
+            changed._settle(dict(sorted((kept | recent).items())))  # equal scores rank in order of ids
             changed.warm_like(self)
         return changed
 
@@ -115,6 +115,8 @@ class Gallery:
                 return []
             return tier.rank(probe, count) if probe else tier.rank_as_paper(walk, method, count)
 
+        if probe and not (self._outdated or self._recent.members):
+            return best(self._settled, limit)
         ranked = [
             one
             for one in best(self._settled, limit + len(self._outdated))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gaitid_core.bayes.kernels.scanning import Table
+from gaitid_core.bayes.kernels.scanning import Table, norms_of
 from gaitid_core.bayes.kernels.scoring import Coded
 from gaitid_core.bayes.kernels.shapes import (
     CODE,
@@ -19,6 +19,7 @@ NO_TABLE = Table(
     np.zeros(0, np.int64),
     np.zeros(0, np.int64),
     np.zeros((SPACES, 0, CODE), np.int8),
+    np.zeros((SPACES, 0, 0, 0), np.float32),
     np.zeros(0, np.float32),
     np.zeros(0, np.float32),
     np.zeros(0, np.uint32),
@@ -36,6 +37,7 @@ def tabulate(coded: Coded) -> Table:
         np.append(starts, len(order)),
         order[starts],
         np.stack([coded.codes[order, relation] for relation in range(SPACES)]),
+        norms_of(coded, order),
         facts[order, GLIMPSES].astype(np.float32),
         facts[order, SIZE].astype(np.float32),
         people[order],

@@ -7,7 +7,7 @@ from gaitid_core.bayes.centring import Centring
 from gaitid_core.bayes.kernels.scoring import best, fuse
 from gaitid_core.bayes.kernels.searching import search
 from gaitid_core.bayes.kernels.shapes import CONTEXTS, SUMMARY
-from gaitid_core.bayes.shortlist import NO_TABLE
+from gaitid_core.bayes.shortlist import tabulate
 from gaitid_core.bayes.spaces import Spaces
 from gaitid_core.bayes.statistics import GLIMPSE, SENSORS, STRIDE, Estimate, Key, Statistics
 from gaitid_core.bayes.templates import NO_TEMPLATES, probe_of
@@ -26,4 +26,4 @@ def warm_up() -> None:
     block = Block([NO_TEMPLATES], spaces, centring, lean=False)
     probe = probe_of(Walk(SENSORS[0], np.empty((0, COLUMNS)), np.empty((0, WIDTH), np.float32)), centring)
     best(fuse(block.pairs(probe, block.everyone), 1, calibration)[0], 1)
-    search(probe.summaries, probe.facts, block.coded, NO_TABLE, calibration, 1)
+    search(probe.summaries, probe.facts, block.coded, tabulate(block.coded), calibration, 1)

@@ -3,10 +3,11 @@
 import csv
 import gzip
 import io
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TextIO
+from typing import Any, TextIO
 
 import numpy as np
 
@@ -44,7 +45,8 @@ def save_csv(skeletons: Skeletons, path: Path) -> None:
     if not path.parent.is_dir():
         raise FileNotFoundError(f"there is no folder {path.parent}")
     # gzip's own level takes ten times as long, for a file a tenth smaller.
-    opener = partial(gzip.open, compresslevel=4) if path.suffix.lower() == ".gz" else open
+    zipped = path.suffix.lower() == ".gz"
+    opener: Callable[..., Any] = partial(gzip.open, compresslevel=4) if zipped else open
     with TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)
         with opener(draft, "wt", encoding="utf-8", newline="") as file:

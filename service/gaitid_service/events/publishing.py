@@ -9,12 +9,11 @@ import orjson
 from sqlalchemy.orm import Session
 
 from gaitid_service.context import SiteContext
+from gaitid_service.events.feed import COUNTER, Feed
 from gaitid_service.storage import counters
 from gaitid_service.storage.bulk import insert_many
 from gaitid_service.storage.database import after_commit
 
-COUNTER = "events"
-STORED = "events.stored"
 _INSERT = "INSERT INTO events (id, time, type, person_id, sighting_id, payload) VALUES {}"
 
 
@@ -36,4 +35,4 @@ def emit(site: SiteContext, session: Session, *events: Mapping[str, Any]) -> Non
         for number, event in enumerate(events, first)
     ]
     insert_many(session.connection(), _INSERT, rows)
-    after_commit(session, partial(site.bus.publish, STORED))
+    after_commit(session, partial(site.part(Feed).announce, [(row[0], row[-1]) for row in rows]))

@@ -15,10 +15,10 @@ LANES = 32  # divides every expert's number of axes
 CACHE_LINE, FETCH_AHEAD = 64, 4096  # bytes
 
 
-def weighted_square(start: int, end: int) -> Callable[..., int]:
-    """For kernels: `f(codes, row, scales, target)` sums (target - codes[row] * scales)**2 over these axes.
+def dot_product(start: int, end: int) -> Callable[..., int]:
+    """For kernels: `f(codes, row, factors)` sums codes[row] * factors over these axes.
 
-    Codes have 8 bits, scales and target 16, and all are contiguous. Nothing is checked for overflow.
+    Codes have 8 bits and factors 16, and both are contiguous. Nothing is checked for overflow.
     """
     byte, short, word = (ir.VectorType(ir.IntType(bits), LANES) for bits in (8, 16, 32))
     half = ir.VectorType(word.element, LANES // 2)
@@ -43,17 +43,16 @@ def weighted_square(start: int, end: int) -> Callable[..., int]:
             call("llvm.prefetch.p0", ir.VoidType(), ahead, *map(word.element, (0, 3, 1)))
         total = half(None)
         for axis in range(start, end, LANES):
-            scaled = builder.mul(builder.sext(load(0, byte, axis, arguments[1]), short), load(2, short, axis))
-            miss = builder.sext(builder.sub(load(3, short, axis), scaled), word)
-            squares = builder.mul(miss, miss)
+            codes, factors = load(0, byte, axis, arguments[1]), load(2, short, axis)
+            products = builder.mul(builder.sext(codes, word), builder.sext(factors, word))
             # Neighbours added in pairs are one multiply-add instruction.
             even, odd = (
-                builder.shuffle_vector(squares, squares, half(list(range(n, LANES, 2)))) for n in (0, 1)
+                builder.shuffle_vector(products, products, half(list(range(n, LANES, 2)))) for n in (0, 1)
             )
             total = builder.add(total, builder.add(even, odd))
         return call(f"llvm.vector.reduce.add.v{half.count}i32", half.element, total)
 
-    def typed(_: Any, codes: Any, row: Any, scales: Any, target: Any) -> Any:
-        return types.uint32(codes, types.intp, scales, target), emit
+    def typed(_: Any, codes: Any, row: Any, factors: Any) -> Any:
+        return types.int32(codes, types.intp, factors), emit
 
     return intrinsic(typed)  # type: ignore[no-any-return]
