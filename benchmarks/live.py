@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -44,9 +45,9 @@ def enroll_people(server: Any, people: int) -> None:
 
 
 def _streaming_rows(server: Any, sensors: int, people: int, seconds: int) -> list[Row]:
-    def enroll_and_refit() -> None:
+    def enroll_and_refit(walker: int) -> None:
         time.sleep(seconds / 10)  # until every sensor streams
-        enroll_walker(server.api, 2 * people)
+        enroll_walker(server.api, walker)
         server.api.post("/model/fit").raise_for_status()
 
     scenes = [messages_of(traffic(seconds, people, seed)) for seed in range(min(sensors, 10))]
@@ -55,7 +56,10 @@ def _streaming_rows(server: Any, sensors: int, people: int, seconds: int) -> lis
     cpu = uvloop.run(stream_to(server, scenes, sensors, viewers=0)).cpu_per_frame
     per_pass = (_stored_bytes(server) - before) / (2 * sensors * seconds / PASS_SECONDS)
     viewed = uvloop.run(stream_to(server, scenes, sensors, VIEWERS))
-    refitting = uvloop.run(stream_to(server, scenes, sensors, VIEWERS, enroll_and_refit))
+    refitting, halved = (
+        uvloop.run(stream_to(server, scenes, count, VIEWERS, partial(enroll_and_refit, 2 * people + count)))
+        for count in (sensors, sensors // 2)
+    )
     site = f"{sensors} sensors, two walkers each, {people:,} people, one frame to a message"
     lost, megabytes = viewed.frames_lost + refitting.frames_lost, max(viewed.megabytes, refitting.megabytes)
     latencies = {"Frame to event under that load, p99": viewed.p99, "The same with a refit": refitting.p99}
@@ -72,6 +76,7 @@ def _streaming_rows(server: Any, sensors: int, people: int, seconds: int) -> lis
         Row(f"The same with {VIEWERS} viewers of {SENSORS_ON_SCREEN} sensors", viewed.cpu_per_frame, "µs"),
         Row("Frames lost under that load", lost, "frames", target="0", met=not lost),
         *(Row(work, p99, "ms", target="under 100", met=p99 < 100) for work, p99 in latencies.items()),
+        Row(f"The same with a refit and {sensors // 2} sensors", halved.p99, "ms"),
         Row("Peak server memory in those runs", megabytes, "MB", target="under 1,000", met=megabytes < 1000),
         Row(
             f"Disk for {PASS_SECONDS} s of one live walker: frames, sighting and events",

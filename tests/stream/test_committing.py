@@ -77,3 +77,12 @@ def test_frames_are_scored_during_a_commit_and_acknowledged_only_after_theirs(
     assert tick() == [Ack(next=60, ended=True)]
     assert sensor_named(server, name)["frames"] == 60
     ingest.drain()
+
+
+def test_an_events_latency_counts_from_its_own_frame_even_if_the_worker_was_already_called(stream):
+    gallery = Gallery(Model.shipped())
+    for sequence, frame in enumerate(frames_of(walking(1))):
+        stream.attend_at, before = 0.0, time.monotonic()
+        stream.put(wire.encode(sequence, [frame]))
+        stream.handle(gallery, 1 << 20)
+        assert stream.writes().arrived_at >= before

@@ -37,7 +37,7 @@ def unmasked(frame):
     return bytes(frame[:at]) + bytes(4) + bytes(b ^ key[n % 4] for n, b in enumerate(frame[at + 4 :]))
 
 
-async def received(pieces):
+async def received(pieces, **options):
     """The messages that reach a route, and how many of them passed the general parser by."""
     messages, parsed = [], []
 
@@ -62,7 +62,9 @@ async def received(pieces):
             parsed.append(event)
             super().handle_bytes(event)
 
-    protocol = Counting(uvicorn.Config(route, log_config=None, ws_ping_interval=None), ServerState(), {})
+    protocol = Counting(
+        uvicorn.Config(route, log_config=None, ws_ping_interval=None, **options), ServerState(), {}
+    )
     protocol.connection_made(Mock(**{"get_extra_info.return_value": None, "is_closing.return_value": False}))
     for piece in (ClientProtocol(parse_uri("ws://site/")).connect().serialize(), *pieces):
         protocol.data_received(piece)
@@ -92,3 +94,7 @@ def test_the_shortcut_is_taken_again_after_a_message_that_went_the_long_way():
 def test_a_whole_message_amid_the_parts_of_another_is_not_taken():
     first, _ = as_sent("in parts", DECOY)
     assert asyncio.run(received([bytes(first), bytes(*as_sent("whole", DECOY))]))[0] == []
+
+
+def test_a_message_over_the_size_limit_is_not_taken():
+    assert asyncio.run(received([bytes(*as_sent("whole", DECOY))], ws_max_size=len(DECOY) - 1))[0] == []

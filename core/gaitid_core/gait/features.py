@@ -21,7 +21,7 @@ WAVES = np.array(
 
 @kernel
 def body_features(poses: Floats, out: Floats) -> Floats:
-    """Write the mean of each distance and coordinate, and return their signals."""
+    """Write each distance's and coordinate's mean over a step or a cycle, and return their signals."""
     if poses.shape[2] == STEP_POSES:  # for the reason given in `resample`
         return _body_features(poses, OF_STEP, out)
     return _body_features(poses, OF_CYCLE, out)

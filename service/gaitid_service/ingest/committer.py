@@ -108,7 +108,7 @@ class Committer:
                 if (
                     writes.ended
                     or stream.refusal
-                    or stream.handed_bytes - stream.acknowledged_bytes >= TURN_BYTES
+                    or stream.handed_bytes - stream.bytes_at_last_ack >= TURN_BYTES
                 ):
                     _acknowledge(stream)
 
@@ -121,4 +121,4 @@ def _acknowledge(stream: Stream) -> None:
     if stream.unsent:
         stream.reply(stream.unsent)
     stream.unsent, stream.acknowledged_at = None, time.monotonic()
-    stream.acknowledged_bytes = stream.handed_bytes
+    stream.bytes_at_last_ack = stream.handed_bytes

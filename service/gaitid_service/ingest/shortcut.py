@@ -47,7 +47,7 @@ class ShortcutProtocol(WebSocketsSansIOProtocol):
         start = 0
         while not self._unparsed and data.startswith(_USUAL_HEADER, start):
             end = start + 8 + int.from_bytes(data[start + 2 : start + 4])
-            if end > len(data) or not self._take(
+            if end > min(len(data), start + self.config.ws_max_size) or not self._take(
                 apply_mask(data[start + 8 : end], data[start + 4 : start + 8])
             ):
                 break

@@ -45,17 +45,17 @@ class Stream:
         self.inbox: deque[bytes] = deque()
         self.received_bytes = 0
         self.attend_at = 0.0  # when the worker is next to look; 0 for as soon as it can
-        self.waiting_since = time.monotonic()  # when a message last called for it
+        self.called_at: float | None = None  # when a message that is still waiting called for it
+        self.due = -math.inf  # the frame time before which messages can wait, to be handled together
         self.ending = False  # the agent has said that the inbox holds the epoch's last frames
         self.detached = False  # the connection has gone
 
         self.reply = reply
-        self.due = -math.inf  # the frame time before which messages can wait, to be handled together
         self.epoch_id, self.owner, self.sensor_id = epoch.id, epoch.owner, epoch.sensor_id
         self.clock_offset, self.sensor_model = epoch.clock_offset, SensorModel(epoch.sensor_model)
         self.next_sequence = epoch.next_sequence
         self.ended = self.dropped = False
-        self.handled_bytes = self.handed_bytes = self.acknowledged_bytes = 0  # handed to a commit
+        self.handled_bytes = self.handed_bytes = self.bytes_at_last_ack = 0  # handed to a commit
         self.unsent: Ack | None = None  # of frames that are stored
         self.handed_at = self.acknowledged_at = self.arrived_at = self.served_at = time.monotonic()
         self.refusal: Refusal | None = None
@@ -84,7 +84,7 @@ class Stream:
         """For the connection's handler, as are the next two."""
         self.received_bytes += len(message)
         self.inbox.append(message)
-        if self.attend_at and not last_time(message) < self.due:
+        if not last_time(message) < self.due:
             self._call_worker()
 
     def end(self) -> None:
@@ -96,13 +96,14 @@ class Stream:
         self._call_worker()
 
     def _call_worker(self) -> None:
-        if self.attend_at:
-            self.waiting_since, self.attend_at = time.monotonic(), 0.0
+        self.called_at, self.attend_at = self.called_at or time.monotonic(), 0.0
 
     def handle(self, gallery: Gallery, budget: int) -> None:
         """Work through about `budget` bytes of the inbox."""
         if not self.has_news:  # or else the frames that brought it are still waiting
-            self.arrived_at = self.waiting_since
+            self.arrived_at = self.called_at or time.monotonic()
+        if self.received_bytes - self.handled_bytes <= budget:
+            self.called_at = None
         inbox, limit = self.inbox, self.handled_bytes + budget
         try:
             while inbox and self.handled_bytes < limit:
