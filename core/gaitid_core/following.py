@@ -60,7 +60,7 @@ class Follower:
         self.track_id, self.sensor_model, self.method = track_id, sensor_model, method
         self.due = math.inf  # infinite between passes
         self._state = np.zeros(1, STATE)
-        self._marks, self._features = workspace(2 * KEPT_WINDOWS + ROOM)
+        self._marks, self._features = workspace(2 * ROOM)  # enough for most passes
         self._windows = 0
         self._open: Pass | None = None
         self._clock = -math.inf
@@ -75,6 +75,9 @@ class Follower:
                 kept = self.walk()[-KEPT_WINDOWS:]
                 self._marks[:KEPT_WINDOWS], self._features[:KEPT_WINDOWS] = kept.marks, kept.features
                 self._windows = KEPT_WINDOWS
+            if self._windows + ROOM > len(self._marks):
+                kept, (self._marks, self._features) = self.walk(), workspace(2 * KEPT_WINDOWS + ROOM)
+                self._marks[: len(kept)], self._features[: len(kept)] = kept.marks, kept.features
             marks, features = self._marks[self._windows :], self._features[self._windows :]
             made, index, self.due = advance(self._state, rows, track, index, now, True, marks, features)
             if made:
