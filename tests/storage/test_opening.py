@@ -53,9 +53,10 @@ def test_a_missing_or_wrong_key_stops_start_up_and_harms_nothing(settings):
         assert site.codec.open(blob) == b"kept"
 
 
-def test_a_database_from_a_newer_version_is_refused_untouched(settings):
+@pytest.mark.parametrize("version", ["9999", "0001a"])
+def test_a_database_from_a_newer_version_is_refused_untouched(settings, version):
     with open_site(settings) as site, site.db.write() as session:
-        session.execute(text("UPDATE alembic_version SET version_num = '9999'"))
+        session.execute(text(f"UPDATE alembic_version SET version_num = '{version}'"))
     assert "newer version" in refusal(settings, UnusableDatabase)
 
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, exc, inspect, text
 from sqlalchemy.orm import Session
@@ -15,6 +16,9 @@ from gaitid_service.storage.database import Database
 from gaitid_service.storage.engines import connect, database_url
 from gaitid_service.storage.keys import KEY_CHECK, key_check, load_codec
 from gaitid_service.storage.tables import Fact
+
+if TYPE_CHECKING:
+    from alembic.config import Config
 
 _VERSION = text("SELECT version_num FROM alembic_version")
 
@@ -48,7 +52,7 @@ def _prepare(session: Session, settings: Settings) -> Codec:
     connection = session.connection()
     tables = inspect(connection).get_table_names()
     version = connection.scalar(_VERSION) if "alembic_version" in tables else None
-    if version and version > HEAD:
+    if version and version != HEAD and version not in _known_versions():
         raise UnusableDatabase(
             f"the database (format {version}) was written by a newer version of gaitid: upgrade to open it"
         )
@@ -61,10 +65,21 @@ def _prepare(session: Session, settings: Settings) -> Codec:
     return codec
 
 
+def _known_versions() -> set[str]:
+    from alembic.script import ScriptDirectory
+
+    return {script.revision for script in ScriptDirectory.from_config(_config()).walk_revisions()}
+
+
 def _migrate(connection: Connection) -> None:
     from alembic import command
+
+    command.upgrade(_config(connection), HEAD)
+
+
+def _config(connection: Connection | None = None) -> "Config":
     from alembic.config import Config
 
     config = Config(attributes={"connection": connection})
     config.set_main_option("script_location", "gaitid_migrations:.")
-    command.upgrade(config, HEAD)
+    return config
