@@ -78,10 +78,9 @@ def test_guessing_is_paused_alike_for_real_and_unknown_names(server):
         ]
         assert [reply.status_code for reply in replies] == [401, 401, 429]
         assert 0 < int(replies[-1].headers["Retry-After"]) <= 300
-    assert (
-        len(server.api.get("/audit", params={"action": "login", "subject_id": user["id"]}).json()["items"])
-        == 2
-    )
+    for action in ("login", "Login"):
+        found = server.api.get("/audit", params={"action": action, "subject_id": user["id"]})
+        assert len(found.json()["items"]) == 2
     with server.site.db.write() as session:
         session.execute(update(LoginAttempt).values(time=LoginAttempt.time - 301))
     assert log_in(server, user).get("/people").status_code == 200

@@ -58,7 +58,7 @@ def list_audit_entries(
         query = query.where(AuditEntry.subject_id == subject_id)
     with site.db.read() as session:
         if action:
-            of_kind = [each for each in _actions(session) if f"{each}.".startswith(f"{action}.")]
+            of_kind = [each for each in _actions(session) if f"{each}.".startswith(f"{action.lower()}.")]
             query = query.where(AuditEntry.action.in_(of_kind))
         rows, cursor = paginate(session, query, page, AuditEntry.number)
         actors = {row.actor_id for row in rows}
