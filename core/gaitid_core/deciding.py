@@ -63,7 +63,7 @@ def weigh(
     holding = held == best.person_id
     threshold = best.bar + crowding(enrolled, stranger_rate) + (0.0 if final or holding else EARLY_MARGIN)
     # Before the evidence, the walker is a stranger or any one of the enrolled at even odds.
-    odds = [math.exp(score if score < 500.0 else 500.0) / enrolled for _, score, _ in candidates[:10]]
+    odds = [math.exp(min(candidate.score, 500.0)) / enrolled for candidate in candidates[:10]]
     lead = best.score - candidates[1].score if len(candidates) > 1 else math.inf
     margin = min(best.score - threshold, lead - RUNNER_UP_MARGIN) if seconds >= MIN_SECONDS else -math.inf
     decision = Decision.INSUFFICIENT

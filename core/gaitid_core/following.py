@@ -72,16 +72,19 @@ class Follower:
         index = 0
         while index <= len(rows):
             if self._windows > 2 * KEPT_WINDOWS:
-                kept = self.walk()[-KEPT_WINDOWS:]
-                self._marks[:KEPT_WINDOWS], self._features[:KEPT_WINDOWS] = kept.marks, kept.features
-                self._windows = KEPT_WINDOWS
+                self._keep(self.walk()[-KEPT_WINDOWS:])
             if self._windows + ROOM > len(self._marks):
-                kept, (self._marks, self._features) = self.walk(), workspace(2 * KEPT_WINDOWS + ROOM)
-                self._marks[: len(kept)], self._features[: len(kept)] = kept.marks, kept.features
+                so_far = self.walk()
+                self._marks, self._features = workspace(2 * KEPT_WINDOWS + ROOM)
+                self._keep(so_far)
             marks, features = self._marks[self._windows :], self._features[self._windows :]
             made, index, self.due = advance(self._state, rows, track, index, now, True, marks, features)
             if made:
                 yield self._look(marks[:made].tolist(), gallery)
+
+    def _keep(self, walk: Walk) -> None:
+        self._windows = len(walk)
+        self._marks[: len(walk)], self._features[: len(walk)] = walk.marks, walk.features
 
     def _look(self, marks: list[list[float]], gallery: Gallery) -> Look:
         *windows, (kind, when, start, end, moved) = marks
@@ -137,8 +140,7 @@ class Follower:
             _unlike_earlier(recent, earlier, gallery) or _unlike_leader(recent, earlier, gallery, leader)
         ):
             return None
-        self._windows = len(earlier)
-        self._marks[: len(earlier)], self._features[: len(earlier)] = earlier.marks, earlier.features
+        self._keep(earlier)
         passing.cycles = tuple(cycle for cycle in passing.cycles if cycle.end <= cut)
         return float(cut)
 

@@ -135,13 +135,18 @@ class Skeletons:
     def by_track(self) -> dict[str, Self]:
         """Each track that has rows, with its rows in their order."""
         order = np.argsort(self.rows["track"], kind="stable")
-        rows = self.rows.view(f"V{ROW.itemsize}")[order].view(ROW)  # NumPy would copy field by field
+        rows = rows_in_order(self.rows, order)
         slots, starts = np.unique(rows["track"], return_index=True)
         rows["track"] = 0
         return {
             self.track_ids[slot]: self.unchecked(part, (self.track_ids[slot],), self.sensor_model)
             for slot, part in zip(slots, np.split(rows, starts[1:]), strict=False)
         }
+
+
+def rows_in_order(rows: NDArray[np.void], order: NDArray[np.intp]) -> NDArray[np.void]:
+    """`rows[order]`, which NumPy would copy field by field."""
+    return rows.view(f"V{ROW.itemsize}")[order].view(ROW)
 
 
 def _codes(what: str, values: ArrayLike, highest: int) -> NDArray[np.uint8]:

@@ -2,7 +2,6 @@
 
 import threading
 import time
-import uuid
 
 import pytest
 
@@ -10,11 +9,10 @@ from gaitid_core.gallery import Gallery
 from gaitid_core.model import Model
 from gaitid_core.scene import Scene
 from gaitid_sensors import wire
-from gaitid_sensors.control import Ack, Begin
+from gaitid_sensors.control import Ack
 from gaitid_sensors.frames import frames_of
 from gaitid_service.ingest import committer, worker
-from gaitid_service.ingest.claiming import claim, resume
-from tests.support.streaming import nobody, raw_sensor, sensor_named, together, walking
+from tests.support.streaming import nobody, sensor_named, stream_without_socket, together, walking
 
 
 @pytest.fixture
@@ -24,11 +22,7 @@ def replies():
 
 @pytest.fixture
 def stream(server, name, replies):
-    with raw_sensor(server, name) as connected:
-        connected.begin()
-    begin = Begin(epoch=uuid.uuid4().hex, sensor_model="kinect-v2", clock=0)
-    epoch = claim(server.site, sensor_named(server, name)["id"], begin, time.time())
-    return resume(server.site, epoch, replies.append)
+    return stream_without_socket(server, name, replies.append)
 
 
 @pytest.mark.parametrize("delay", [0, 0.2, 1.1, 3.3, 5])

@@ -2,28 +2,20 @@
 
 import asyncio
 import json
-import time
-import uuid
 
 from gaitid_sensors import wire
-from gaitid_sensors.control import Begin
 from gaitid_sensors.frames import frames_of
 from gaitid_service.events.bus import Bus
 from gaitid_service.ingest import worker as worker_module
-from gaitid_service.ingest.claiming import claim, resume
 from gaitid_service.live.viewer import Viewer
-from tests.support.streaming import raw_sensor, sensor_named, sightings, walking
+from tests.support.streaming import sensor_named, sightings, stream_without_socket, walking
 
 
 def test_a_live_sensor_is_served_in_the_tick_in_which_a_backlog_only_takes_a_turn(server, name, monkeypatch):
     monkeypatch.setattr(worker_module, "_BACKLOG_SECONDS", 0)
     worker, streams = worker_module.IngestWorker(server.site), {}
     for sensor, seconds in ((f"{name}-backlog", 40), (name, 1)):
-        with raw_sensor(server, sensor) as connected:
-            connected.begin()
-        begin = Begin(epoch=uuid.uuid4().hex, sensor_model="kinect-v2", clock=0)
-        epoch = claim(server.site, sensor_named(server, sensor)["id"], begin, time.time())
-        stream = streams[sensor] = resume(server.site, epoch, lambda reply: None)
+        stream = streams[sensor] = stream_without_socket(server, sensor, lambda reply: None)
         for sequence, frame in enumerate(frames_of(walking(1, seconds=seconds, radius=1.5))):
             stream.inbox.append(wire.encode(sequence, [frame]))
         stream.received_bytes, stream.ending = sum(map(len, stream.inbox)), True

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 import uuid
 from contextlib import contextmanager
 
@@ -14,6 +15,7 @@ from gaitid_sensors import wire
 from gaitid_sensors.agent import Agent
 from gaitid_sensors.control import Begin, End
 from gaitid_sensors.frames import Frame, frames_of
+from gaitid_service.ingest.claiming import claim, resume
 from gaitid_service.sessions.recordings import load_as_sent
 from gaitid_service.sessions.tables import RecordedSession
 from tests.support.enrolling import add_person, walk_of
@@ -137,3 +139,12 @@ class RawSensor:
 def raw_sensor(server, name):
     with server.websocket("/ingest", "sensor", name) as websocket:
         yield RawSensor(websocket)
+
+
+def stream_without_socket(server, name, reply):
+    """A new epoch's stream, which no worker has yet."""
+    with raw_sensor(server, name) as connected:
+        connected.begin()
+    begin = Begin(epoch=uuid.uuid4().hex, sensor_model="kinect-v2", clock=0)
+    epoch = claim(server.site, sensor_named(server, name)["id"], begin, time.time())
+    return resume(server.site, epoch, reply)

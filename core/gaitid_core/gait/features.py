@@ -7,7 +7,7 @@ import numpy as np
 from gaitid_core.gait.anatomy import IS_OPTIONAL, PARENT
 from gaitid_core.gait.layout import BODY_FEATURES, BONE_COUNT, GAIT_FEATURES, PLACED, SPANS, TORSO
 from gaitid_core.gait.poses import CYCLE_POSES, OF_CYCLE, OF_STEP, STEP_POSES, gap
-from gaitid_core.gait.vectors import Floats
+from gaitid_core.gait.vectors import Floats, mean_of
 from gaitid_core.jit import inline, kernel
 
 COORDINATES, SPAN_COUNT = 3 * len(PLACED), len(SPANS)
@@ -50,10 +50,7 @@ def _body_features(poses: Floats, count: int, out: Floats) -> Floats:
                 for pose in range(count):
                     signals[signal, pose] = poses[joint, axis, pose] - middle[axis, pose]
     for signal in range(BODY_FEATURES):
-        total = np.float32(0.0)
-        for pose in range(count):
-            total += signals[signal, pose]
-        out[signal] = total / np.float32(count)
+        out[signal] = mean_of(signals, signal, count)
     return signals
 
 

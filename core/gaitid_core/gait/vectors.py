@@ -80,13 +80,19 @@ def distance(frames: Floats, frame: int, start: int, end: int) -> float:
 
 
 @inline
+def mean_of(signals: Floats, signal: int, count: int) -> np.float32:
+    """Of one row, which has `count` columns."""
+    total = np.float32(0.0)
+    for column in range(count):
+        total += signals[signal, column]
+    return total / np.float32(count)
+
+
+@inline
 def mean_and_spread(signals: Floats, signal: int) -> tuple[np.float32, np.float32]:
     """The mean and standard deviation of one row."""
-    total = squares = np.float32(0.0)
-    count = np.float32(signals.shape[1])
-    for column in range(signals.shape[1]):
-        total += signals[signal, column]
-    mean = total / count
-    for column in range(signals.shape[1]):
+    count = signals.shape[1]
+    mean, squares = mean_of(signals, signal, count), np.float32(0.0)
+    for column in range(count):
         squares += (signals[signal, column] - mean) * (signals[signal, column] - mean)
-    return mean, np.sqrt(squares / count)
+    return mean, np.sqrt(squares / np.float32(count))

@@ -1,7 +1,7 @@
 """Lets a route take binary messages straight from the socket.
 
 The usual way to a route (a general parser, a queue, a task's wake-up, every middleware's coroutine) costs
-more than handling a frame. Under another server, or if uvicorn's hooks change, messages simply go that way.
+more than handling a frame. Under another server, messages simply go that way.
 """
 
 from collections.abc import Callable

@@ -17,7 +17,7 @@ from gaitid_service.jobs import Job
 from gaitid_service.live.publishing import publish_frame
 
 MAX_OPEN_PASSES = 300  # for one sensor, over all its connections to this replica
-_TICK_SECONDS = 0.025  # a shorter tick, with its commit, costs more than it saves in waiting
+_TICK_SECONDS = 0.025  # also the least time between commits of news, which are costly
 _LIVE_BYTES = 16 * 1024  # a stream with more than this waiting has a backlog
 _BACKLOG_SECONDS = 0.015  # what all backlogs together get of a tick
 _REST_SECONDS = 0.25  # the longest that a stream goes unattended, when nothing in it is due

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, and_, or_, select
 from sqlalchemy.orm import Session
 
 from gaitid_core.joints import SensorModel
-from gaitid_core.skeletons import ROW, Skeletons
+from gaitid_core.skeletons import ROW, Skeletons, rows_in_order
 from gaitid_service.context import SiteContext
 from gaitid_service.sessions.tables import Chunk, RecordedSession
 from gaitid_service.sightings.tables import Sighting
@@ -44,7 +44,7 @@ def load_as_sent(
     rows["track"] = np.repeat(
         [slots[track_id] for track_id, _ in found], [len(part) // ROW.itemsize for _, part in found]
     )
-    ordered = rows.view(f"V{ROW.itemsize}")[np.lexsort((rows["track"], rows["time"]))].view(ROW)
+    ordered = rows_in_order(rows, np.lexsort((rows["track"], rows["time"])))
     return Skeletons(ordered, tuple(slots), SensorModel(recorded.sensor_model))
 
 
